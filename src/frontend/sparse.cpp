@@ -5,6 +5,7 @@
 #include "ir/windows.h"
 
 #include <limits>
+#include <map>
 
 namespace irxc {
 
@@ -52,10 +53,9 @@ Value *argumentFor(const MatrixSweeps &sweeps, const Generated &generated, Use u
 /// Each sweep has one lane of sets, which only the first seeds, and then a lane for each of several colours.
 class Filler {
 public:
-  Filler(MatrixSweeps &sweeps, const Generated &generated)
-      : program(sweeps.frame.program), builder(sweeps.frame.builder),
-        lanes(sweeps.lanes(1 + std::max(sweeps.affordableWidth(), 2U))), sets(lanes.front()),
-        entry(*generated.signature.parameters[generated.indexOf(Use::Matrix, 0)].type->element),
+  Filler(MatrixSweeps &sweeps, const Generated &generated, unsigned colorsInSweep)
+      : program(sweeps.frame.program), builder(sweeps.frame.builder), lanes(sweeps.lanes(1 + colorsInSweep)),
+        sets(lanes.front()), entry(*generated.signature.parameters[generated.indexOf(Use::Matrix, 0)].type->element),
         pattern(argumentFor(sweeps, generated, Use::Pattern)), values(argumentFor(sweeps, generated, Use::Matrix)),
         fits(argumentFor(sweeps, generated, Use::Fits)) {}
 
@@ -63,31 +63,12 @@ public:
     callRuntime(program, builder, "sets_begin", {sets.columns.total, pattern});
     Value *hasShape = isTrue(builder, ask(builder, "pattern_has_shape", {sets.rows.total, sets.columns.total}));
     const Sweep sweep = sets.declare(Derivative::Mode::Jvp, lanes.size(), /*isStructural=*/true);
-    offerWindows(sweep, &MatrixSweeps::columns);
-    offerWindows(sweep, &MatrixSweeps::rows);
+    columnWindows = offerWindows(sweep, &MatrixSweeps::columns);
+    rowWindows = offerWindows(sweep, &MatrixSweeps::rows);
     builder.store(program.module.integer(Type::integer(8), 1), fits, 1);
     Value *trips = sweepsFor(builder, ask(builder, "pattern_colors", {}), width());
     builder.forLoop(trips, {}, [&](Builder &inside, Value *trip, llvm::ArrayRef<Value *>) {
-      onlyIf(inside, isFitting(inside), [&](Builder &at) {
-        Value *isFirst = at.compare(Predicate::Eq, trip, at.i64(0));
-        Value *firstColor = at.mul(trip, at.i64(width()));
-        onlyIf(at, isTrue(at, trip), [&](Builder &again) { sets.restoreMemory(again); });
-        seedSets(sets, at, at.cast(Opcode::ZExt, isFirst, Type::integer(64)));
-        onlyIf(at, hasShape, [&](Builder &seeding) { seedColors(seeding, firstColor); });
-        onlyIf(at, at.compare(Predicate::Eq, hasShape, program.module.zero(hasShape->type)), [&](Builder &clearing) {
-          for (const MatrixSweeps &lane : colored()) lane.clearDerivatives(clearing);
-        });
-        for (const Window &window : windows)
-          callRuntime(program, at, "window_open",
-                      {window.address, pattern, values, window.first, at.select(hasShape, window.count, at.i64(0)),
-                       firstColor});
-        sets.run(at, sweep, colored());
-        onlyIf(at, isFirst, [&](Builder &first) {
-          addRows(sets, first, [&](Builder &at, std::size_t band, Value *index) { clearRow(at, band, index); });
-          first.store(first.resize(ask(first, "sets_fit", {sets.rows.total}), Type::integer(8)), fits, 1);
-        });
-        onlyIf(at, isFitting(at), [&](Builder &filling) { collect(filling, firstColor); });
-      });
+      onlyIf(inside, isFitting(inside), [&](Builder &at) { sweepOnce(at, sweep, trip, hasShape); });
       return Values();
     });
     Value *notANumber = program.module.floating(irTypeOf(entry), std::numeric_limits<double>::quiet_NaN());
@@ -101,20 +82,47 @@ private:
     Value *address = nullptr;
     Value *first = nullptr;
     Value *count = nullptr;
-    const Band *band = nullptr;
   };
 
+  /// By the numbers of their bands.
+  using Windows = std::map<std::size_t, Window>;
+
   /// Rows keep the buffer for their sets.
-  void offerWindows(const Sweep &sweep, Axis MatrixSweeps::*axis) {
+  Windows offerWindows(const Sweep &sweep, Axis MatrixSweeps::*axis) {
     const bool isRows = axis == &MatrixSweeps::rows;
+    Windows windows;
     for (const auto [number, band] : llvm::enumerate((sets.*axis).bands)) {
       if (!band.plainParameter || (isRows && band.scalar->bytes != entry.bytes)) continue;
       Value *isOpen = sweep.hasWindow(program, builder, *band.plainParameter);
       Value *address = sets.frame.slot({.bytes = windowBytes, .alignment = program.types.pointerBytes});
-      windows.push_back({isOpen, address, band.first, band.count, &band});
+      windows[number] = {isOpen, address, band.first, band.count};
       for (MatrixSweeps &lane : llvm::drop_begin(lanes, isRows ? 1 : 0))
         lane.replaceBuffer((lane.*axis).bands[number], isOpen, address);
     }
+    return windows;
+  }
+
+  /// The function runs even if the pattern has another shape than the matrix, but then nothing is read from that.
+  void sweepOnce(Builder &at, const Sweep &sweep, Value *trip, Value *hasShape) const {
+    Value *isFirst = at.compare(Predicate::Eq, trip, at.i64(0));
+    Value *firstColor = at.mul(trip, at.i64(width()));
+    onlyIf(at, isTrue(at, trip), [&](Builder &again) { sets.restoreMemory(again); });
+    seedSets(sets, at, at.cast(Opcode::ZExt, isFirst, Type::integer(64)));
+    onlyIf(at, hasShape, [&](Builder &seeding) { seedColors(seeding, firstColor); });
+    onlyIf(at, at.compare(Predicate::Eq, hasShape, program.module.zero(hasShape->type)), [&](Builder &clearing) {
+      for (const MatrixSweeps &lane : colored()) lane.clearDerivatives(clearing);
+    });
+    for (const Windows *windows : {&columnWindows, &rowWindows})
+      for (const Window &window : llvm::make_second_range(*windows))
+        callRuntime(
+            program, at, "window_open",
+            {window.address, pattern, values, window.first, at.select(hasShape, window.count, at.i64(0)), firstColor});
+    sets.run(at, sweep, colored());
+    onlyIf(at, isFirst, [&](Builder &first) {
+      addRows(sets, first, [&](Builder &inRow, std::size_t band, Value *index) { clearRow(inRow, band, index); });
+      first.store(first.resize(ask(first, "sets_fit", {sets.rows.total}), Type::integer(8)), fits, 1);
+    });
+    onlyIf(at, isFitting(at), [&](Builder &filling) { collect(filling, firstColor); });
   }
 
   /// A row with an empty set may not have been written, and the coloured lanes' rows were not cleared.
@@ -124,12 +132,12 @@ private:
       for (const MatrixSweeps &lane : colored())
         inside.store(program.module.zero(irTypeOf(*band.scalar)), lane.rows.bands[number].floatAt(inside, index), 1);
     });
-    for (const Window &window : windows)
-      if (window.band == &band)
-        onlyIf(at, window.isOpen, [&](Builder &inside) {
-          callRuntime(program, inside, "window_clear",
-                      {window.address, index, inside.size(static_cast<std::int64_t>(entry.bytes))});
-        });
+    if (!rowWindows.contains(number)) return;
+    const Window &window = rowWindows.at(number);
+    onlyIf(at, window.isOpen, [&](Builder &inside) {
+      callRuntime(program, inside, "window_clear",
+                  {window.address, index, inside.size(static_cast<std::int64_t>(entry.bytes))});
+    });
   }
 
   llvm::ArrayRef<MatrixSweeps> colored() const { return llvm::ArrayRef(lanes).drop_front(); }
@@ -210,7 +218,8 @@ private:
   Builder &builder;
   std::vector<MatrixSweeps> lanes;
   const MatrixSweeps &sets;
-  std::vector<Window> windows;
+  Windows columnWindows;
+  Windows rowWindows;
   const SourceType &entry;
   Value *pattern;
   Value *values;
@@ -233,8 +242,12 @@ void findPattern(MatrixSweeps &sweeps, const Generated &generated) {
 }
 
 void fillSparse(MatrixSweeps &sweeps, const Generated &generated) {
-  sweeps.saveMemory();
-  Filler(sweeps, generated).run();
+  // There are no more colours than columns. With few, the function runs once, and may leave any trace.
+  const std::optional<std::int64_t> columns = sweeps.columns.total->asInteger();
+  const bool takesOneSweep = columns && std::cmp_less_equal(*columns, widestSweep);
+  if (!takesOneSweep) sweeps.saveMemory();
+  const unsigned width = takesOneSweep ? *columns : sweeps.affordableWidth();
+  Filler(sweeps, generated, std::max(width, 2U)).run();
 }
 
 } // namespace irxc
