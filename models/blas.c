@@ -6,19 +6,13 @@
 // Here it is a routine's name.
 #undef copy
 
-typedef ptrdiff_t Index;
-
 enum { RowMajor = 101, ColumnMajor = 102, NoTranspose = 111 };
 
 /// With a negative step, a vector starts at its far end.
 static Index at(Index index, Index count, Index step) { return (step < 0 ? index + 1 - count : index) * step; }
 static int transposeCode(const char *letter) { return NoTranspose + (*letter != 'N' && *letter != 'n'); }
 
-static void *zeros(Index count, size_t bytes) {
-  void *block = malloc(count * bytes + 1);
-  if (!block) abort();
-  return fill(block, 0, count * bytes);
-}
+static void *zeros(Index count, size_t bytes) { return fill(temporary(count * bytes), 0, count * bytes); }
 
 #define REAL float
 #define LETTER s

@@ -56,8 +56,7 @@ static REAL OWN(Dot)(OWN(Product) * add, Index n, const REAL *x, Index incx, con
 
 static REAL OWN(Norm)(OWN(Product) * add, REAL value, Index n, const REAL *x, Index incx) {
   if (value == 0) return value;
-  if (value > 1e-15 && value < 1e15)
-    return graft(value, __builtin_elementwise_sqrt(OWN(Dot)(add, n, x, incx, x, incx)));
+  if (isModerateNorm(value)) return graft(value, __builtin_elementwise_sqrt(OWN(Dot)(add, n, x, incx, x, incx)));
   // Scaled, so that no square overflows.
   REAL sum = 0;
   for (Index i = 0; i < n; ++i) sum += (x[at(i, n, incx)] / value) * (x[at(i, n, incx)] / value);

@@ -23,7 +23,6 @@ enum {
   TypeOther = -1,
 };
 
-typedef ptrdiff_t Index;
 typedef struct DerivedType DerivedType;
 
 typedef struct {

@@ -4,8 +4,30 @@
 #define CALL(name) PASTE(__builtin_##name, SUFFIX)
 #define COMPLEX REAL _Complex
 
+[[gnu::always_inline]] static inline REAL K(sumOfSquares)(const Descriptor *array, Split split, Index line, REAL unit) {
+  REAL sum = 0;
+  for (Index index = 0; index < split.extent; ++index) {
+    const REAL value = *(const REAL *)elementAt(array, positionIn(split, line, index)) / unit;
+    sum += value * value;
+  }
+  return sum;
+}
+
+/// Scaled where the squares would overflow or vanish. At zero its slope is 0.
+[[gnu::always_inline]] static inline REAL K(norm)(const Descriptor *array, Split split, Index line) {
+  REAL largest = 0;
+  for (Index index = 0; index < split.extent; ++index) {
+    const REAL size = CALL(fabs)(detach(*(const REAL *)elementAt(array, positionIn(split, line, index))));
+    if (size > largest || size != size) largest = size;
+  }
+  if (isModerateNorm(largest)) return CALL(sqrt)(K(sumOfSquares)(array, split, line, 1));
+  if (largest == 0 || !__builtin_isfinite(largest)) return K(sumOfSquares)(array, split, line, 1);
+  return largest * CALL(sqrt)(K(sumOfSquares)(array, split, line, largest));
+}
+
 [[gnu::always_inline]] static inline REAL K(reduce)(enum Reduction reduction, const Descriptor *array,
                                                     const Descriptor *mask, Split split, Index line) {
+  if (reduction == Norm) return K(norm)(array, split, line);
   const REAL largest = KIND == 4 ? __FLT_MAX__ : __DBL_MAX__;
   REAL result = reduction == Product ? 1 : reduction == Maximum ? -largest : reduction == Minimum ? largest : 0;
   bool isFirst = true;
@@ -16,13 +38,11 @@
       result += value;
     else if (reduction == Product)
       result *= value;
-    else if (reduction == Norm)
-      result += value * value;
     else if (isFirst || result != result || (reduction == Maximum ? value > result : value < result))
       result = value;
     isFirst = false;
   }
-  return reduction == Norm && result != 0 ? CALL(sqrt)(result) : result;
+  return result;
 }
 
 [[gnu::always_inline]] static inline COMPLEX K(reduceComplex)(enum Reduction reduction, const Descriptor *array,
@@ -120,18 +140,12 @@ RUNTIME(REAL, K(ModuloReal), REAL x, REAL y) {
   return rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest;
 }
 
-static REAL K(scaled)(REAL x, int64_t power) {
-  enum { BeyondEveryExponent = 1 << 20 };
-  if (power > BeyondEveryExponent) power = BeyondEveryExponent;
-  return CALL(ldexp)(x, power < -BeyondEveryExponent ? -BeyondEveryExponent : (int)power);
-}
-
-RUNTIME(REAL, K(Scale), REAL x, int64_t power) { return K(scaled)(x, power); }
+RUNTIME(REAL, K(Scale), REAL x, int64_t power) { return CALL(ldexp)(x, clampedPower(power)); }
 
 RUNTIME(REAL, K(SetExponent), REAL x, int64_t power) {
   int exponent;
   CALL(frexp)(detach(x), &exponent);
-  return K(scaled)(x, power - exponent);
+  return CALL(ldexp)(x, clampedPower(power - exponent));
 }
 
 RUNTIME(REAL, K(Fraction), REAL x) { return K(model__FortranASetExponent)(x, 0); }

@@ -20,8 +20,7 @@ static char *allocateLike(Vector *vector, const Descriptor *model) {
 }
 
 MODEL(size_t, fread, void *to, size_t size, size_t count, void *file) {
-  char *block = malloc(size * count + 1);
-  if (!block) abort();
+  char *block = temporary(size * count);
   const size_t read = libraryFread(block, size, count, file);
   copy(to, block, size * read);
   free(block);
@@ -52,8 +51,8 @@ READER(bool, _FortranAioInputReal64, double)
 
 bool _FortranAioInputDescriptor(void *statement, const Descriptor *to);
 
-#define READ_ARRAY(name, Real)                                                                                           \
-  static bool name(void *statement, const Descriptor *to) {                                        \
+#define READ_ARRAY(name, Real)                                                                                         \
+  static bool name(void *statement, const Descriptor *to) {                                                            \
     Vector storage;                                                                                                    \
     Real *const numbers = (Real *)allocateLike(&storage, to);                                                          \
     for (Index position = 0; position < countOf(to); ++position) numbers[position] = UNREAD(Real);                     \

@@ -37,16 +37,13 @@ MODEL(REAL, PASTE(F(lgamma), _r), REAL x, int *sign) {
   return CALL(lgamma)(x);
 }
 
-MODEL(REAL, F(scalbln), REAL x, long power) {
-  enum { BeyondEveryExponent = 1 << 20 };
-  if (power > BeyondEveryExponent) power = BeyondEveryExponent;
-  return CALL(ldexp)(x, power < -BeyondEveryExponent ? -BeyondEveryExponent : (int)power);
-}
-
+MODEL(REAL, F(scalbln), REAL x, long power) { return CALL(ldexp)(x, clampedPower(power)); }
 MODEL(REAL, F(nexttoward), REAL x, long double to) { return graft(CALL(nexttoward)(detach(x), detach(to)), x); }
 MODEL(REAL, F(drem), REAL x, REAL y) { return CALL(remainder)(x, y); }
 MODEL(REAL, F(gamma), REAL x) { return CALL(lgamma)(x); }
-MODEL(REAL, F(scalb), REAL x, REAL power) { return F(model_scalbln)(x, (long)CALL(fmax)(-1e6, CALL(fmin)(power, 1e6))); }
+MODEL(REAL, F(scalb), REAL x, REAL power) {
+  return F(model_scalbln)(x, (long)CALL(fmax)(-1e6, CALL(fmin)(power, 1e6)));
+}
 MODEL(REAL, F(significand), REAL x) { return x == 0 || !__builtin_isfinite(x) ? x : CALL(ldexp)(x, -CALL(ilogb)(x)); }
 MODEL(REAL, F(nextup), REAL x) { return CALL(nextafter)(x, CALL(inf)()); }
 MODEL(REAL, F(nextdown), REAL x) { return CALL(nextafter)(x, -CALL(inf)()); }

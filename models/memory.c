@@ -5,8 +5,6 @@
 void *aligned_alloc(size_t alignment, size_t bytes);
 size_t malloc_usable_size(void *block);
 [[noreturn]] void __chk_fail(void);
-void *__rust_alloc(size_t bytes, size_t alignment);
-void __rust_dealloc(void *block, size_t bytes, size_t alignment);
 
 enum { OutOfMemory = 12, InvalidArgument = 22 };
 
@@ -39,12 +37,6 @@ MODEL(int, posix_memalign, void **result, size_t alignment, size_t bytes) {
   if (!block) return OutOfMemory;
   *result = block;
   return 0;
-}
-
-MODEL(char *, strdup, const char *text) {
-  const size_t bytes = __builtin_strlen(text) + 1;
-  char *block = malloc(bytes);
-  return block ? copy(block, text, bytes) : nullptr;
 }
 
 MODEL(void *, __rust_alloc_zeroed, size_t bytes, size_t alignment) {

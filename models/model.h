@@ -37,6 +37,27 @@ long double graftl(long double, long double) __asm__("irxc.graft.f80");
 void *malloc(size_t bytes);
 void free(void *block);
 [[noreturn]] void abort(void);
+void *__rust_alloc(size_t bytes, size_t alignment);
+void __rust_dealloc(void *block, size_t bytes, size_t alignment);
+
+typedef ptrdiff_t Index;
+
+/// A block for the model's own use, never null. It is inlined so that the analyses tell its uses apart.
+[[gnu::always_inline]] static inline void *temporary(size_t bytes) {
+  void *block = malloc(bytes + 1);
+  if (!block) abort();
+  return block;
+}
+
+/// A power of two that `ldexp` takes, and that has the same effect there.
+static inline int clampedPower(int64_t power) {
+  enum { BeyondEveryExponent = 1 << 20 };
+  if (power > BeyondEveryExponent) return BeyondEveryExponent;
+  return power < -BeyondEveryExponent ? -BeyondEveryExponent : (int)power;
+}
+
+/// Whether a norm of this size can be summed from squares, even in `float`, with no overflow or underflow to speak of.
+#define isModerateNorm(norm) ((norm) > 1e-15 && (norm) < 1e15)
 
 #define copy __builtin_memcpy
 #define move __builtin_memmove

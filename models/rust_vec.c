@@ -7,9 +7,6 @@
   result name(__VA_ARGS__) __asm__("irxc.model.rustc 1.95 <alloc::raw_vec::RawVecInner" path);                         \
   result name(__VA_ARGS__)
 
-void *__rust_alloc(size_t bytes, size_t alignment);
-void __rust_dealloc(void *block, size_t bytes, size_t alignment);
-
 typedef struct {
   size_t capacity;
   char *elements;

@@ -9,9 +9,8 @@ typedef int CompareWith(const void *, const void *, void *);
 [[gnu::always_inline]] static inline void sort(char *base, size_t count, size_t size, CompareWith *compare,
                                                void *with) {
   if (count < 2) return;
-  size_t *positions = malloc(2 * count * sizeof(size_t));
-  char *unsorted = malloc(count * size);
-  if (!positions || !unsorted) abort();
+  size_t *positions = temporary(2 * count * sizeof(size_t));
+  char *unsorted = temporary(count * size);
   size_t *order = positions, *merged = positions + count;
   for (size_t index = 0; index < count; ++index) order[index] = index;
   for (size_t run = 1; run < count; run *= 2) {
