@@ -42,7 +42,7 @@ public:
     if (isReserved(symbol) && !symbol.starts_with("_")) refuse("its name is a keyword; choose another with --name");
     const SourceType *result = generated.signature.result;
     if (result && (!result->isScalar() || result->is(Kind::Pointer))) refuse("its result is not a number");
-    if (result) returned.emplace_back("_result");
+    if (result) addReturned("_result", "the result");
     // Lengths need the integers, and derivatives their values.
     for (const bool isNumber : {true, false})
       for (const auto [part, parameter] : llvm::zip_equal(generated.parts, parameters))
@@ -57,10 +57,9 @@ public:
         allocateMatrix(parameter);
       else if (part.use != Use::Value)
         convertDerivative(parameter, part, isNew);
-      if (!isNew) taken.push_back(name + (isOneNumber(part) ? ": float" : ": _ArrayLike"));
-      if (!isNew && isOneNumber(part) && differentiatedType(*parameter.type).isInteger()) taken.back() = name + ": int";
+      if (!isNew) taken.push_back(name + ": " + annotationOf(parameter, part));
       if (isNew || (isOneNumber(part) && isWrittenBack(part)))
-        returned.push_back(name + (isOneNumber(part) ? ".item()" : ""));
+        addReturned(name + (isOneNumber(part) ? ".item()" : ""), name);
       passed.push_back(argumentFor(parameter));
     }
     return llvm::formatv(
@@ -73,11 +72,19 @@ public:
 private:
   [[noreturn]] void refuse(const std::string &reason) const { refuseBinding(generated, "Python", reason); }
 
+  void addReturned(const std::string &expression, const std::string &description) {
+    returned.push_back(expression);
+    described.push_back(description);
+  }
+
   std::string summary() const {
-    std::string text = llvm::join(returned, ", ");
-    for (const auto &[from, to] : {std::pair("_result", "the result"), {".item()", ""}})
-      for (std::size_t at = 0; (at = text.find(from)) != std::string::npos;) text.replace(at, std::strlen(from), to);
-    return "Runs " + generated.primal.name + (text.empty() ? "." : ", and returns " + text + ".");
+    return "Runs " + generated.primal.name + (described.empty() ? "" : ", and returns ") + llvm::join(described, ", ") +
+           ".";
+  }
+
+  const char *annotationOf(const SourceParameter &parameter, const Generated::Part &part) const {
+    if (!isOneNumber(part)) return "_ArrayLike";
+    return differentiatedType(*parameter.type).isInteger() ? "int" : "float";
   }
 
   const SourceType &sourceType(const Generated::Part &part) const {
@@ -195,6 +202,7 @@ private:
   const std::vector<SourceParameter> &parameters;
   std::string body;
   std::vector<std::string> returned;
+  std::vector<std::string> described;
 };
 
 std::string moduleText(const std::string & /*name*/, const std::string &library, const std::string &functions) {
