@@ -162,6 +162,7 @@ void define(Program &program, CustomDerivative custom) {
   // A rule writes only the derivatives that it is given.
   Function &rule = program.functionOf(custom.derivative);
   rule.traits.set(Trait::ArgumentsOnly);
+  rule.sourceName = custom.derivative.name;
   const Types types = rule.parameterTypes();
   for (const auto [part, parameter] : llvm::zip_equal(expected.parts, custom.derivative.parameters))
     if (parameter.type->is(Kind::Pointer) && flattened(types) == types)
