@@ -1,5 +1,7 @@
 #include "frontend/debug_types.h"
 
+#include "frontend/descriptors.h"
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/Constants.h>
@@ -174,31 +176,9 @@ void DebugTypes::fillArray(const llvm::DICompositeType &type, SourceType &result
   result.bytes = result.alignment = statedBytes;
 }
 
-/// The layout is that of `CFI_cdesc_t` in flang's ISO_Fortran_binding.h.
-SourceType *DebugTypes::descriptorOf(const SourceType *element, std::uint64_t rank) {
-  const std::uint64_t word = types.pointerBytes;
-  const SourceType *index = types.integer(word);
-  const SourceType *dimension =
-      types.add({.kind = Kind::Record,
-                 .bytes = 3 * word,
-                 .alignment = word,
-                 .fields = {{"lower_bound", index, 0}, {"extent", index, word}, {"sm", index, 2 * word}}});
-  const SourceType *table = types.add(
-      {.kind = Kind::Array, .bytes = rank * dimension->bytes, .alignment = word, .element = dimension, .count = rank});
-  const std::uint64_t headBytes = 2 * word + 8;
-  // That of a derived type goes on with the address of the type's description, and its length parameter.
-  const std::uint64_t addendumBytes = element->is(Kind::Record) ? word + 8 : 0;
-  return types.add(
-      {.kind = Kind::Record,
-       .bytes = headBytes + table->bytes + addendumBytes,
-       .alignment = word,
-       .fields = {{"base_addr", types.pointerTo(element), 0}, {"elem_len", index, word}, {"dim", table, headBytes}},
-       .isDescriptor = true});
-}
-
 void DebugTypes::fillDescriptor(const llvm::DICompositeType &type, SourceType &result) {
   const bool isConst = result.isConst;
-  result = *descriptorOf(convert(type.getBaseType(), false), type.getElements().size());
+  result = *descriptorOf(types, convert(type.getBaseType(), false), type.getElements().size());
   result.isConst = isConst;
   if (type.getRawAllocated()) result.name = "allocatable";
   if (type.getRawAssociated()) result.name = "pointer";

@@ -25,9 +25,6 @@ public:
   /// Null stands for `void`.
   const SourceType *read(const llvm::DIType *type, bool isConst = false);
 
-  /// Fortran's descriptor of `element`s.
-  SourceType *descriptorOf(const SourceType *element, std::uint64_t rank);
-
 private:
   SourceType *convert(const llvm::DIType *type, bool isConst);
   SourceType *alias(const llvm::DIDerivedType &type, bool isConst);

@@ -1,5 +1,6 @@
 #include "frontend/expression.h"
 
+#include "frontend/descriptors.h"
 #include "frontend/lookup.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -100,12 +101,9 @@ Value *Evaluator::sizeOfArray() {
   if (!accept(")")) fail("expected ')'");
   if (array.type->is(Kind::Pointer)) array = element(array, builder.i64(0));
   if (!array.type->isDescriptor) fail("size() takes an array of assumed or deferred shape");
-  const Place dimensions = field(array, "dim");
   Value *size = builder.i64(1);
-  for (std::int64_t rank = 0; std::cmp_less(rank, dimensions.type->count); ++rank) {
-    Value *extent = field(element(dimensions, builder.i64(rank)), "extent").read(builder);
-    size = builder.mul(size, builder.resize(extent, Type::integer(64)));
-  }
+  for (const ArrayDimension &dimension : loadDimensions(builder, *array.type, array.address))
+    size = builder.mul(size, builder.resize(dimension.extent, Type::integer(64)));
   return size;
 }
 
@@ -151,7 +149,7 @@ Place Evaluator::variable(llvm::StringRef name) {
 
 Place Evaluator::field(Place record, llvm::StringRef name) {
   while (record.type->is(Kind::Pointer)) record = element(record, builder.i64(0));
-  if (record.type->isDescriptor && record.type->fields.back().type->count == 0)
+  if (record.type->isDescriptor && rankOf(*record.type) == 0)
     fail("its type is known only at run time; name the whole argument");
   std::vector<std::string> names;
   for (const SourceType::Field &field : visibleFields(*record.type)) {
@@ -225,13 +223,6 @@ Place checkPath(Program &program, const SourceFunction &function, llvm::StringRe
   rehearse(program, function, location, [&](Evaluator &evaluator) { place = evaluator.place(path); });
   place.address = place.scalar = nullptr;
   return place;
-}
-
-std::string lengthInDescriptor(const std::string &name, const SourceType &descriptor) {
-  std::string length;
-  for (std::uint64_t rank = 0; rank < descriptor.fields.back().type->count; ++rank)
-    length += (rank == 0 ? "" : "*") + name + ".dim[" + std::to_string(rank) + "].extent";
-  return length;
 }
 
 void checkLength(Program &program, const SourceFunction &function, llvm::StringRef length, const Location &location) {

@@ -65,8 +65,6 @@ private:
 
 /// Checks a path without emitting code. The result has no address and no scalar.
 Place checkPath(Program &program, const SourceFunction &function, llvm::StringRef path, const Location &location);
-/// The number of elements of the Fortran array `name`, as an expression.
-std::string lengthInDescriptor(const std::string &name, const SourceType &descriptor);
 void checkLength(Program &program, const SourceFunction &function, llvm::StringRef length, const Location &location);
 
 } // namespace irxc

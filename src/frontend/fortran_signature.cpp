@@ -1,6 +1,6 @@
 // flang's debug information shows dummy arguments as the source declares them, and not as they are passed.
 
-#include "frontend/expression.h"
+#include "frontend/descriptors.h"
 #include "frontend/llvm_signature.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -109,12 +109,12 @@ bool isText(const llvm::DIType *type) {
   return llvm::isa_and_present<llvm::DIStringType>(array && !array->getRawDataLocation() ? array->getBaseType() : type);
 }
 
-void passByReference(SourceParameter &parameter, DebugTypes &reader, SourceTypes &types) {
+void passByReference(SourceParameter &parameter, SourceTypes &types) {
   const SourceType *element = parameter.type;
   if (element->is(Kind::Pointer)) {
     // It is a procedure, or else a scalar that is polymorphic, a pointer or allocatable.
     if (element->element->is(Kind::Function)) return;
-    parameter.type = types.pointerTo(reader.descriptorOf(element->element, /*rank=*/0));
+    parameter.type = types.pointerTo(descriptorOf(types, element->element, /*rank=*/0));
     return;
   }
   while (element->is(Kind::Array)) element = element->element;
@@ -128,7 +128,7 @@ void passByReference(SourceParameter &parameter, DebugTypes &reader, SourceTypes
 } // namespace
 
 void matchFortran(const llvm::Function &function, std::map<unsigned, const llvm::DILocalVariable *> variables,
-                  DebugTypes &reader, SourceTypes &types, SourceFunction &signature) {
+                  SourceTypes &types, SourceFunction &signature) {
   const unsigned first = function.hasStructRetAttr() ? 1 : 0;
   const auto addressed = addressedVariables(function);
   // The room for an array or a derived type that it returns is among the parameters' types, but has no position.
@@ -156,7 +156,7 @@ void matchFortran(const llvm::Function &function, std::map<unsigned, const llvm:
       parameter.type = types.pointerTo(types.add({}));
     } else if (const llvm::Argument &argument = *function.getArg(first + index);
                argument.getType()->isPointerTy() && !argument.hasByValAttr()) {
-      passByReference(parameter, reader, types);
+      passByReference(parameter, types);
     }
   }
   matchWithIr(function, signature);

@@ -1,6 +1,7 @@
 #include "frontend/listing.h"
 
 #include "frontend/c_types.h"
+#include "frontend/descriptors.h"
 #include "frontend/lookup.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -16,7 +17,7 @@ bool mayHaveDerivative(const SourceFunction &function, const SourceType &type) {
 std::string spelled(const SourceFunction &function, const SourceType &type) {
   if (function.language == Language::Rust && !type.name.empty()) return type.name;
   if (differentiatedType(type).isDescriptor) {
-    const bool isScalar = differentiatedType(type).fields.back().type->count == 0;
+    const bool isScalar = rankOf(differentiatedType(type)) == 0;
     return (isScalar ? "descriptor of " : "array of ") + spelled(function, elementOf(type));
   }
   std::string text = CTypes(function, function.language != Language::C).declare(type, "").value_or(type.name);

@@ -141,7 +141,7 @@ SourceFunction SignatureReader::read(const llvm::Function &function) {
     signature.parameters.push_back(parameter);
   }
   if (signature.language == Language::Fortran)
-    matchFortran(function, variables, reader, types, signature);
+    matchFortran(function, variables, types, signature);
   else
     matchWithIr(function, signature);
   if (info.getType()->getCC() == llvm::dwarf::DW_CC_nocall)

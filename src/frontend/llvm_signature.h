@@ -45,6 +45,6 @@ void matchWithIr(const llvm::Function &function, SourceFunction &signature);
 /// Likewise for Fortran. The length of each character argument becomes one more parameter, and so does the room for a
 /// result that is an array or of a derived type, which comes last. `variables` are the dummy arguments, from 1.
 void matchFortran(const llvm::Function &function, std::map<unsigned, const llvm::DILocalVariable *> variables,
-                  DebugTypes &reader, SourceTypes &types, SourceFunction &signature);
+                  SourceTypes &types, SourceFunction &signature);
 
 } // namespace irxc

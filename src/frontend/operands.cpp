@@ -1,5 +1,6 @@
 #include "frontend/operands.h"
 
+#include "frontend/descriptors.h"
 #include "frontend/pointer_uses.h"
 
 namespace irxc {
@@ -13,13 +14,31 @@ static Values primalValues(const Frame &frame, const Generated &generated) {
   return values;
 }
 
+static Value *isNull(Builder &builder, Value *address) {
+  return builder.compare(Predicate::Eq, address, builder.module().zero(address->type));
+}
+
+/// Debug information does not say which of Fortran's arguments are optional. One that is absent is null.
+static Value *orEmptyArray(Frame &frame, const SourceType &descriptor, Value *address) {
+  Value *empty = frame.zeroedSlot(descriptor);
+  return frame.builder.select(isNull(frame.builder, address), empty, address);
+}
+
+static Values readableValues(Frame &frame, const SourceFunction &primal, Values values) {
+  for (const auto [parameter, value] : llvm::zip_equal(primal.parameters, values))
+    if (const SourceType &type = differentiatedType(*parameter.type); type.isDescriptor && !parameter.isPath)
+      value = orEmptyArray(frame, type, value);
+  return values;
+}
+
 Operands::Operands(Frame &frame, const SourceFunction &primal, const Selection &selection, Values values)
     : frame(frame), primal(primal), selection(selection), values(std::move(values)),
-      evaluator(frame.program, frame.builder, primal, this->values, selection.location) {
-  for (const auto [parameter, value] : llvm::zip_equal(primal.parameters, this->values)) {
+      readable(readableValues(frame, primal, this->values)),
+      evaluator(frame.program, frame.builder, primal, readable, selection.location) {
+  for (const auto [index, parameter] : llvm::enumerate(primal.parameters)) {
     if (!parameter.isPath) continue;
     const Place place = evaluator.place(parameter.name);
-    value = place.type->is(Kind::Pointer) ? place.read(frame.builder) : place.address;
+    this->values[index] = readable[index] = place.type->is(Kind::Pointer) ? place.read(frame.builder) : place.address;
   }
 }
 
@@ -62,6 +81,14 @@ bool Operands::hasCount(unsigned index) const {
 }
 
 Value *Operands::count(unsigned index) {
+  Value *declared = declaredCount(index);
+  // The size of a matrix does not depend on which arguments are present.
+  if (primal.language != Language::Fortran || !pointeeOf(typeOf(index)) || selection.choices[index].isListed())
+    return declared;
+  return frame.builder.select(isNull(frame.builder, values[index]), frame.builder.i64(0), declared);
+}
+
+Value *Operands::declaredCount(unsigned index) {
   if (const auto container = floatContainerOf(typeOf(index))) return countIn(*container, values[index]);
   const std::string &name = primal.parameters[index].name;
   if (!hasCount(index)) fail("the number of elements behind '" + name + "' is needed; add --len " + name + "=LENGTH");
@@ -70,7 +97,7 @@ Value *Operands::count(unsigned index) {
 }
 
 Value *Operands::data(unsigned index) {
-  Value *address = addressIn(frame.builder, typeOf(index), values[index]);
+  Value *address = addressIn(frame.builder, typeOf(index), readable[index]);
   if (const auto container = floatContainerOf(typeOf(index)))
     return frame.builder.load(Type::pointer(), wordAt(frame.builder, address, container->data), 1);
   return differentiatedType(typeOf(index)).isDescriptor ? frame.builder.load(Type::pointer(), address, 1) : address;
@@ -82,29 +109,7 @@ Value *Operands::allocateLike(unsigned index) {
   if (element.bytes == 0 && !countsBytes)
     fail("the size of the elements behind '" + primal.parameters[index].name + "' is unknown" +
          (primal.language == Language::Ir ? "; compile with debug information" : ""));
-  return frame.allocate(count(index), element);
-}
-
-std::vector<std::pair<Value *, Value *>> Operands::dimensions(const SourceType &descriptor, Value *address) {
-  Builder &builder = frame.builder;
-  const SourceType::Field &table = descriptor.fields.back();
-  const SourceType &row = *table.type->element;
-  std::vector<std::pair<Value *, Value *>> result;
-  for (std::uint64_t rank = 0; rank < table.type->count; ++rank) {
-    auto read = [&](const SourceType::Field &field) {
-      const auto offset = static_cast<std::int64_t>(table.offset + rank * row.bytes + field.offset);
-      return loadValue(builder, *field.type, builder.offset(address, builder.size(offset)));
-    };
-    Value *extent = read(row.fields[1]);
-    result.emplace_back(extent, read(row.fields[2]));
-  }
-  return result;
-}
-
-/// Whether a dimension's stride matters, and is not `expected`.
-static Value *strideDiffers(Builder &builder, std::pair<Value *, Value *> dimension, Value *expected) {
-  Value *matters = builder.compare(Predicate::SGt, dimension.first, builder.size(1));
-  return builder.apply(Opcode::And, {matters, builder.compare(Predicate::Ne, dimension.second, expected)});
+  return frame.allocate(declaredCount(index), element);
 }
 
 Value *Operands::shadowOver(unsigned index, Value *buffer) {
@@ -120,12 +125,12 @@ Value *Operands::shadowOver(unsigned index, Value *buffer) {
   }
   if (!type.isDescriptor) return buffer;
   Value *stride = builder.size(static_cast<std::int64_t>(elementOf(typeOf(index)).bytes));
-  for (const auto &dimension : dimensions(type, values[index])) {
+  for (const ArrayDimension &dimension : loadDimensions(builder, type, readable[index])) {
     frame.failIf(strideDiffers(builder, dimension, stride),
                  "'" + primal.parameters[index].name + "' is not contiguous");
-    stride = builder.mul(stride, dimension.first);
+    stride = builder.mul(stride, dimension.extent);
   }
-  Value *descriptor = frame.spill(builder, type, values[index]);
+  Value *descriptor = frame.spill(builder, type, readable[index]);
   builder.store(buffer, descriptor, 1);
   return descriptor;
 }
@@ -134,10 +139,11 @@ Value *Operands::givenDerivative(unsigned index, const SourceType &type, Value *
   Builder &builder = frame.builder;
   if (type.is(Kind::Float)) return frame.spill(builder, type, value);
   if (const SourceType &array = differentiatedType(type); array.isDescriptor && index != Selection::resultIndex) {
-    const auto own = dimensions(array, values[index]);
-    for (const auto &[expected, given] : llvm::zip_equal(own, dimensions(array, value))) {
-      Value *extentDiffers = builder.compare(Predicate::Ne, given.first, expected.first);
-      frame.failIf(builder.apply(Opcode::Or, {extentDiffers, strideDiffers(builder, given, expected.second)}),
+    const std::vector<ArrayDimension> own = loadDimensions(builder, array, readable[index]);
+    const std::vector<ArrayDimension> theirs = loadDimensions(builder, array, orEmptyArray(frame, array, value));
+    for (const auto &[expected, given] : llvm::zip_equal(own, theirs)) {
+      Value *extentDiffers = builder.compare(Predicate::Ne, given.extent, expected.extent);
+      frame.failIf(builder.apply(Opcode::Or, {extentDiffers, strideDiffers(builder, given, expected.stride)}),
                    "'" + primal.parameters[index].name + "' and its derivative differ in shape or stride");
     }
   }
@@ -167,7 +173,8 @@ unsigned scalarOutput(const Program &program, const Generated &generated) {
   if (element.isVoid()) throw Error(selection.location, "the type behind '" + output.name + "' is unknown" + advice);
   if (!element.is(Kind::Float) || !output.type->is(Kind::Pointer) || (!length.empty() && length != "1"))
     throw Error(selection.location, "the output '" + output.name + "' is not a scalar" + advice);
-  if (length.empty() && !output.type->addressesOne && (output.isPath || usesOf(program, primal, index).indexed))
+  const PointerUses uses = usesOf(program, primal, index);
+  if (length.empty() && !output.type->addressesOne && (output.isPath || uses.indexed || uses.widest > element.bytes))
     throw Error(selection.location, "'" + primal.name + "' may use '" + output.name + "' as an array" + advice +
                                         ", or add --len " + output.name + "=1");
   return index;

@@ -38,9 +38,10 @@ public:
 
 private:
   Value *countIn(const Container &container, Value *address);
-  /// The extent, and the stride in bytes, of each dimension.
-  std::vector<std::pair<Value *, Value *>> dimensions(const SourceType &descriptor, Value *address);
+  Value *declaredCount(unsigned index);
 
+  /// `values`, but with an empty array's descriptor for one that is absent.
+  Values readable;
   Evaluator evaluator;
 };
 

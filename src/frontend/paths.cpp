@@ -1,5 +1,6 @@
 #include "frontend/paths.h"
 
+#include "frontend/descriptors.h"
 #include "frontend/lookup.h"
 
 #include <llvm/ADT/StringExtras.h>

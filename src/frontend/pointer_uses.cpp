@@ -10,6 +10,8 @@ namespace {
 
 class Tracker {
 public:
+  explicit Tracker(const Module &module) : module(module) {}
+
   void follow(Function &function, unsigned parameter) {
     if (!derived.insert(function.entry().arguments[parameter]).second) return;
     for (std::size_t known = 0; known != derived.size() + slots.size();) {
@@ -34,6 +36,9 @@ private:
   }
 
   void access(const Type &type) {
+    std::uint64_t bytes = 0;
+    for (const Type &leaf : flattened(type)) bytes += module.bytesOf(leaf);
+    uses.widest = std::max(uses.widest, bytes);
     if (!llvm::is_contained(uses.accessed, type)) uses.accessed.push_back(type);
   }
 
@@ -57,6 +62,15 @@ private:
         uses.escapes = true;
       }
       break;
+    case Opcode::MemCopy:
+    case Opcode::MemMove:
+    case Opcode::MemSet:
+      if (const std::optional<std::int64_t> bytes = operation.operands[2]->asInteger())
+        uses.widest = std::max<std::uint64_t>(uses.widest, *bytes);
+      else
+        uses.indexed = true;
+      uses.escapes = true;
+      break;
     case Opcode::Call:
       if (Function *callee = operation.callee(); callee && !callee->isDeclaration() && index != 0)
         follow(*callee, index - 1);
@@ -76,6 +90,7 @@ private:
       uses.escapes = true;
   }
 
+  const Module &module;
   llvm::DenseSet<const Value *> derived;
   llvm::DenseSet<const Value *> slots;
 };
@@ -88,7 +103,7 @@ PointerUses usesOf(const Program &program, const SourceFunction &function, unsig
   if (code.isDeclaration() || source.isPath || source.passing.indirect ||
       flattened(code.parameterTypes()) != code.parameterTypes())
     return {.escapes = true};
-  Tracker tracker;
+  Tracker tracker(program.module);
   tracker.follow(code, source.passing.pieces[0].index);
   // What is written through a descriptor or a container is behind the pointer that it holds.
   tracker.uses.escapes |=

@@ -10,8 +10,10 @@ struct PointerUses {
   bool escapes = false;
   bool read = false;
   bool written = false;
-  /// Memory other than its first element may be reached.
+  /// Memory is reached at an offset from it, or over a length that is not constant.
   bool indexed = false;
+  /// The most bytes that one access or copy covers.
+  std::uint64_t widest = 0;
   /// Of the loads and stores through it, without repeats.
   Types accessed;
 

@@ -3,8 +3,9 @@
 
 #include "frontend/sweep.h"
 
-#include "frontend/reached_floats.h"
 #include "ir/windows.h"
+
+#include <llvm/ADT/SetVector.h>
 
 namespace irxc {
 
@@ -14,6 +15,26 @@ bool samePassing(const Passing &left, const Passing &right) {
   return left.indirect == right.indirect && llvm::equal(left.pieces, right.pieces, [](auto one, auto other) {
            return one.index == other.index && one.offset == other.offset;
          });
+}
+
+/// The width shared by all the floats that `type` holds or addresses through any number of pointers; 0 if they differ.
+unsigned reachedFloatBits(const SourceType &type) {
+  if (contentsOf(type).unknown) return 0;
+  llvm::SetVector<const SourceType *> reached;
+  reached.insert(&type);
+  unsigned shared = 0;
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const SourceType &part = *reached[next];
+    if (part.is(SourceType::Kind::Function)) continue;
+    if (part.is(SourceType::Kind::Float)) {
+      if (shared != 0 && shared != part.floatBits) return 0;
+      shared = part.floatBits;
+    }
+    if (part.element) reached.insert(part.element);
+    for (const SourceType::Field &field : part.fields) reached.insert(field.type);
+  }
+  return shared;
 }
 
 Role roleOf(const std::string &name, const SourceType &type) {

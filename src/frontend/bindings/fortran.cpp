@@ -2,6 +2,7 @@
 
 #include "frontend/bindings/language.h"
 
+#include "frontend/descriptors.h"
 #include "frontend/lookup.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -47,12 +48,12 @@ std::string declaration(const Generated &generated, const SourceParameter &param
                          array.isDescriptor  ? "(..)"
                          : type.addressesOne ? ""
                                              : "(*)");
-  if (element.empty() || (array.isDescriptor && array.fields.back().type->count == 0))
+  if (element.empty() || (array.isDescriptor && rankOf(array) == 0))
     refuseBinding(generated, "Fortran", "the type of '" + parameter.name + "' is not interoperable");
   if (!type.is(Kind::Pointer)) return element + ", value :: " + nameOf(parameter);
   if (!array.isDescriptor) return element + " :: " + nameOf(parameter) + (type.addressesOne ? "" : "(*)");
   // An array and its derivative must have the same strides, so the compiler packs a section of either.
-  const std::vector<llvm::StringRef> shape(array.fields.back().type->count, ":");
+  const std::vector<llvm::StringRef> shape(rankOf(array), ":");
   return element + ", " + (array.name.empty() ? "contiguous" : array.name) + " :: " + nameOf(parameter) + "(" +
          llvm::join(shape, ", ") + ")";
 }

@@ -263,8 +263,10 @@ std::vector<Call> replaceCalls(llvm::Module &input, SignatureReader &reader, Sou
            {{nullptr, "its first argument must be one of the input's functions, and these arguments must suit it"}}});
     Binding binding = bind(*call, *function, reader, types);
     // It may be libm's, or have a model; if not, the call of it is refused like any other.
-    if (function->isDeclaration()) binding.primal.symbol = addTrampoline(*function, ".called").getName();
-    if (function->isDeclaration()) binding.primal.location = location;
+    if (function->isDeclaration()) {
+      binding.primal.symbol = addTrampoline(*function, ".called").getName();
+      binding.primal.location = location;
+    }
     Replacer(*call, binding).run(calls);
   }
   eraseLeftovers(input);
