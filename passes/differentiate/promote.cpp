@@ -89,16 +89,17 @@ private:
   }
 
   void promoteStores(Operation &loop) {
-    // The one store that stands for all the loop's accesses to a region; null if they differ.
+    // For each region, a store that may stand for all the loop's accesses to it.
     llvm::MapVector<Region, const Operation *> samples;
+    llvm::DenseSet<const Operation *> spoiled;
     bool isSureToRun = true;
     for (Operation &operation : loop.body().operations) {
       if (isSureToRun && operation.is(Opcode::Store) && !encloses(loop.body(), operation.operands[1]->block()))
-        for (const Region region : effects.regionsAt(operation.operands[1])) samples.try_emplace(region, &operation);
+        for (const Region region : effects.regionsAt(operation.operands[1]))
+          if (!samples.try_emplace(region, &operation).second) spoiled.insert(&operation);
       isSureToRun = isSureToRun && !mayLeave(operation);
     }
     if (samples.empty()) return;
-    llvm::DenseSet<const Operation *> spoiled;
     walk(loop, [&](const Operation &operation) {
       Regions touched = changedBy(operation);
       touched.set_union(effects.readBy(operation));
