@@ -1,11 +1,12 @@
 // LLVM keeps values, not derivatives. After `if (a == 2)` it puts 2 for `a`, and it turns `a < 0 ? -a : a` into a
-// `fabs`, whose slope at 0 is another. So it sees no float comparison. It would also fold arithmetic on undef by its
-// own rule, which is for `fp-canonicalize` to choose.
+// `fabs`, whose slope at 0 is another. So it sees no float comparison, nor what a test of a float's bits is a test of.
+// It would also fold arithmetic on undef by its own rule, which is for `fp-canonicalize` to choose.
 
 #include "passes/simplify/simplify.h"
 
 #include "bridge/vocabulary.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -20,6 +21,8 @@ using llvm::isa;
 
 /// Takes both operands, the predicate and the fast-math flags.
 constexpr llvm::StringLiteral comparison = "irxc.hidden.fcmp.";
+/// Gives its operand.
+constexpr llvm::StringLiteral identity = "irxc.hidden.identity.";
 constexpr llvm::StringLiteral undef = "irxc.hidden.undef.";
 constexpr llvm::StringLiteral poison = "irxc.hidden.poison.";
 
@@ -33,10 +36,10 @@ constexpr std::pair<bool (Flags::*)() const, void (Flags::*)(bool)> flagBits[] =
     {&Flags::allowContract, &Flags::setAllowContract},
     {&Flags::approxFunc, &Flags::setApproxFunc}};
 
-llvm::Value *callHidden(Instruction &position, llvm::StringRef prefix, llvm::Type *floats, llvm::Type *result,
+llvm::Value *callHidden(Instruction &position, llvm::StringRef prefix, llvm::Type *type, llvm::Type *result,
                         llvm::ArrayRef<llvm::Value *> arguments) {
   std::string name = prefix.str();
-  llvm::raw_string_ostream(name) << *floats;
+  llvm::raw_string_ostream(name) << *type;
   llvm::SmallVector<llvm::Type *> parameters;
   for (const llvm::Value *argument : arguments) parameters.push_back(argument->getType());
   llvm::IRBuilder<> builder(&position);
@@ -45,7 +48,7 @@ llvm::Value *callHidden(Instruction &position, llvm::StringRef prefix, llvm::Typ
 }
 
 void replace(Instruction &instruction, llvm::Value *value) {
-  if (isa<Instruction>(value)) value->takeName(&instruction);
+  if (isa<Instruction>(value) && !value->hasName()) value->takeName(&instruction);
   instruction.replaceAllUsesWith(value);
   instruction.eraseFromParent();
 }
@@ -78,6 +81,47 @@ void hideComparison(llvm::FCmpInst &compare) {
                                builder.getInt8(flags)}));
 }
 
+bool isCallOf(const llvm::Value *value, llvm::StringRef prefix) {
+  const auto *call = dyn_cast<llvm::CallInst>(value);
+  return call && isHidden(call->getCalledFunction(), prefix);
+}
+
+using Addresses = llvm::DenseSet<const llvm::Value *>;
+
+Addresses addressesOfFloats(llvm::Function &function) {
+  Addresses addresses;
+  for (Instruction &instruction : llvm::instructions(function))
+    if (auto *load = dyn_cast<llvm::LoadInst>(&instruction); load && load->getType()->isFPOrFPVectorTy())
+      addresses.insert(load->getPointerOperand());
+  return addresses;
+}
+
+/// Whether an integer is cast from or to a float, or read from where one is read, or is a part of such an integer.
+bool isFloatBits(const llvm::Value *value, const Addresses &floats, unsigned depth = 0) {
+  constexpr unsigned deepest = 3;
+  if (isa<llvm::Constant>(value) || !value->getType()->isIntOrIntVectorTy()) return false;
+  // A mask that only passes through a float type is left for LLVM to fold.
+  if (const auto *cast = dyn_cast<llvm::BitCastInst>(value))
+    return cast->getSrcTy()->isFPOrFPVectorTy() && !isa<llvm::BitCastInst>(cast->getOperand(0));
+  if (const auto *load = dyn_cast<llvm::LoadInst>(value); load && floats.contains(load->getPointerOperand()))
+    return true;
+  auto makesFloat = [](const llvm::User *user) {
+    return isa<llvm::BitCastInst>(user) && user->getType()->isFPOrFPVectorTy();
+  };
+  if (llvm::any_of(value->users(), makesFloat)) return true;
+  const auto *part = dyn_cast<Instruction>(value);
+  return part && depth < deepest && (part->isShift() || part->isBitwiseLogicOp() || isa<llvm::TruncInst>(part)) &&
+         isFloatBits(part->getOperand(0), floats, depth + 1);
+}
+
+void hideTestedBits(Instruction &test, const Addresses &floats) {
+  const auto tested = llvm::make_range(test.op_begin(), test.op_begin() + (isa<llvm::ICmpInst>(test) ? 2 : 1));
+  if (llvm::none_of(tested, [&](const llvm::Value *operand) { return isFloatBits(operand, floats); })) return;
+  for (llvm::Use &operand : tested)
+    if (!isa<llvm::Constant>(operand) && !isCallOf(operand, identity))
+      operand.set(callHidden(test, identity, operand->getType(), operand->getType(), operand.get()));
+}
+
 /// It folds if both operands are constant.
 void revealComparison(llvm::CallInst &call) {
   auto number = [&](unsigned index) {
@@ -94,26 +138,32 @@ void revealComparison(llvm::CallInst &call) {
 } // namespace
 
 void disguise(llvm::Function &function) {
+  const Addresses floats = addressesOfFloats(function);
   for (Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
     if (computesOnFloats(instruction)) hideUndefinedOperands(instruction);
-    auto *call = dyn_cast<llvm::CallInst>(&instruction);
     if (auto *compare = dyn_cast<llvm::FCmpInst>(&instruction))
       hideComparison(*compare);
-    else if (call && isHidden(call->getCalledFunction(), comparison) &&
-             llvm::all_of(call->args(), llvm::IsaPred<llvm::ConstantData>))
+    else if (isa<llvm::ICmpInst, llvm::SwitchInst>(instruction))
+      hideTestedBits(instruction, floats);
+    else if (isCallOf(&instruction, identity) && isa<llvm::Constant>(instruction.getOperand(0)))
+      replace(instruction, instruction.getOperand(0));
+    else if (auto *call = dyn_cast<llvm::CallInst>(&instruction);
+             isCallOf(&instruction, comparison) && llvm::all_of(call->args(), llvm::IsaPred<llvm::ConstantData>))
       revealComparison(*call);
   }
 }
 
 void removeDisguises(llvm::Module &module) {
   // Comparisons come first, while their undefined operands still keep them from folding.
-  for (const llvm::StringRef prefix : {comparison, undef, poison})
+  for (const llvm::StringRef prefix : {comparison, identity, undef, poison})
     for (llvm::Function &hidden : llvm::make_early_inc_range(module)) {
       if (!isHidden(&hidden, prefix)) continue;
       for (llvm::User *user : llvm::make_early_inc_range(hidden.users())) {
         auto &call = llvm::cast<llvm::CallInst>(*user);
         if (prefix == comparison)
           revealComparison(call);
+        else if (prefix == identity)
+          replace(call, call.getArgOperand(0));
         else
           replace(call,
                   prefix == undef ? llvm::UndefValue::get(call.getType()) : llvm::PoisonValue::get(call.getType()));
