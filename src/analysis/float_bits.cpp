@@ -19,11 +19,10 @@ std::optional<llvm::APInt> constantBits(const Value *constant) {
 }
 
 FloatBits::FloatBits(const PointsTo &pointsTo) : pointsTo(pointsTo) {
-  llvm::DenseMap<const Value *, Values> sources;
+  const Subprogram::Sources sources = pointsTo.program.findSources();
   Values pending;
   for (Operation *operation : pointsTo.program.operations) {
     using enum Opcode;
-    Subprogram::forEachTransfer(*operation, [&](Value *from, Value *to) { sources[to].push_back(from); });
     if (scramblesBits(*operation) ||
         llvm::is_contained({ICmp, PtrAdd, SIToFP, UIToFP, IntToPtr, Alloca}, operation->opcode))
       usedAsInteger.insert_range(operation->operands);

@@ -2,18 +2,24 @@
 
 namespace irxc {
 
+static bool isArithmetic(const Operation &call) {
+  auto isFloat = [](const Value *value) { return value->type.isFloat(); };
+  if (!calls(call, Trait::Pure) || call.callArguments().empty() || llvm::any_of(call.operands, isFloat) ||
+      llvm::any_of(call.results, isFloat))
+    return false;
+  // An instruction's pointer stays within its operand's object, but a function's may lead anywhere.
+  const std::string &name = call.callee()->name;
+  return name.starts_with("llvm.") || name.starts_with("irxc.") ||
+         llvm::none_of(call.returnedValues(), [](const Value *value) { return value->type.isPointer(); });
+}
+
 CallKind kindOfCall(const Operation &call) {
   if (calls(call, Trait::Allocates)) return CallKind::Allocation;
   if (calls(call, Trait::Frees)) return CallKind::Free;
   if (Subprogram::bodyOf(call)) return CallKind::Followed;
   if (call.has(Flag::Unresolved)) return CallKind::Unresolved;
-  auto isFloat = [](const Value *value) { return value->type.isFloat(); };
-  const bool isOnIntegers = llvm::none_of(call.operands, isFloat) && llvm::none_of(call.results, isFloat);
-  const bool findsThreadLocal = call.operands[0]->name.starts_with("llvm.threadlocal.address");
-  if (findsThreadLocal ||
-      (calls(call, Trait::Pure) && isOnIntegers && !call.callArguments().empty() && !calls(call, Trait::Inactive)))
-    return CallKind::Arithmetic;
-  return calls(call, Trait::Inactive) ? CallKind::Inactive : CallKind::Opaque;
+  if (calls(call, Trait::Inactive)) return CallKind::Inactive;
+  return isArithmetic(call) ? CallKind::Arithmetic : CallKind::Opaque;
 }
 
 bool movesBytes(const Operation &operation) {

@@ -19,7 +19,7 @@ enum class CallKind : std::uint8_t {
   Followed,
   Allocation,
   Free,
-  Arithmetic, ///< A pure function of integers and pointers.
+  Arithmetic, ///< A pure function of integers and pointers. It gives a pointer only if it is an instruction.
   Inactive,
   Unresolved, ///< Inactive, and checked to be so at run time.
   Opaque,

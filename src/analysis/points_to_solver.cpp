@@ -17,6 +17,7 @@ public:
     write({unknown, Extent::everything()}, anywhereIn(unknown));
     for (Value *parameter : program.root.entry().arguments) addParameter(parameter);
     for (Operation *operation : program.operations) prepare(*operation);
+    for (const Operation *operation : program.operations) requireWriters(*operation);
     findIntegersUsedAsAddresses();
     do {
       solve();
@@ -132,13 +133,25 @@ private:
     result.addresses[operation.results[0]].insert({object, {}});
   }
 
+  void requireWriters(const Operation &reader) const {
+    const bool isPop = reader.is(Opcode::TapePop);
+    if (!isPop && !reader.is(Opcode::TapeRelease)) return;
+    const Opcode wanted = isPop ? Opcode::TapePush : Opcode::TapeReserve;
+    auto matches = [&](const Operation *writer) {
+      return writer->is(wanted) &&
+             (!isPop || typesOf(llvm::ArrayRef(writer->operands).drop_front()) == typesOf(reader.results));
+    };
+    if (!result.tapeWriters.contains(reader.attributes.integers[0]) ||
+        !llvm::all_of(result.writersFor(reader), matches))
+      program.refuse(reader, "this '" + reader.spelling().str() + "' has no '" + info(wanted).spelling.str() +
+                                 "' of the same number and types in the differentiated code");
+  }
+
   void findIntegersUsedAsAddresses() {
-    llvm::DenseMap<const Value *, Values> sources;
+    const Subprogram::Sources sources = program.findSources();
     Values pending;
-    for (Operation *operation : program.operations) {
-      Subprogram::forEachTransfer(*operation, [&](Value *from, Value *to) { sources[to].push_back(from); });
+    for (const Operation *operation : program.operations)
       if (operation->is(Opcode::IntToPtr)) pending.push_back(operation->operands[0]);
-    }
     while (!pending.empty()) {
       const Value *value = pending.pop_back_val();
       if (!value->type.isInteger() || !usedAsAddress.insert(value).second) continue;
@@ -195,9 +208,7 @@ private:
       const bool keepsAddress = llvm::is_contained({And, Or, Xor}, operation.opcode) ||
                                 (llvm::is_contained({Add, Sub, Call}, operation.opcode) && isWide && !isDistance);
       if (!keepsAddress && !usedAsAddress.contains(target)) continue;
-      const bool isSame = operation.is(Call) && operation.operands.size() == 2 && target->type.isPointer();
-      for (const Value *operand : dataOperands(operation))
-        flow(result.of(operand), target, isSame ? Offsets{} : Offsets::any());
+      for (const Value *operand : dataOperands(operation)) flow(result.of(operand), target, Offsets::any());
     }
   }
 
@@ -305,8 +316,14 @@ private:
   }
 
   void opaqueCall(const Operation &call) {
-    AddressSet seen = anywhereIn(unknown);
+    AddressSet seen;
     for (const ObjectId object : result.touchedBy(call, /*writing=*/false)) seen.insert({object, Offsets::any()});
+    // A function that touches no memory may still return an address in what it is given.
+    if (calls(call, Trait::Pure))
+      for (const Value *argument : call.callArguments()) seen.insert(result.of(argument), Offsets::any());
+    for (const Value *value : call.returnedValues())
+      if (usedAsAddress.contains(value) && value->type.bits() >= program.module.pointerBits) flow(seen, value);
+    seen.insert({unknown, Offsets::any()});
     returnAddresses(call, seen);
     for (const ObjectId object : result.touchedBy(call, /*writing=*/true)) write({object, Extent::everything()}, seen);
     if (calls(call, Trait::Pure) || calls(call, Trait::ReadOnly) || calls(call, Trait::ArgumentsOnly)) return;

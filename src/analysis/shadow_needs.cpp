@@ -5,12 +5,12 @@
 namespace irxc {
 
 ShadowNeeds::ShadowNeeds(const ActivityAnalysis &activity, llvm::ArrayRef<Value *> alsoNeeded, Objects holders)
-    : activity(activity), pointsTo(activity.pointsTo), holders(std::move(holders)), mirrored(pointsTo.objects.size()),
+    : activity(activity), pointsTo(activity.pointsTo), holders(std::move(holders)),
+      sources(pointsTo.program.findSources()), mirrored(pointsTo.objects.size()),
       loadedPointers(pointsTo.objects.size()) {
   std::vector<const Operation *> writes;
   for (const Value *value : alsoNeeded) need(value);
   for (Operation *operation : pointsTo.program.operations) {
-    Subprogram::forEachTransfer(*operation, [&](Value *from, Value *to) { sources[to].push_back(from); });
     // The table checks each mirror against its pointer; a shadow cannot, so no write may pass it by.
     if (operation->has(Writes) && (movesPointers(*operation) || hasMirrorsInShadow(addressWritten(*operation))))
       writes.push_back(operation);

@@ -40,7 +40,7 @@ private:
   const PointsTo &pointsTo;
   Objects holders;
   std::vector<const Operation *> reads;
-  llvm::DenseMap<const Value *, Values> sources;
+  Subprogram::Sources sources;
   llvm::DenseSet<const Value *> needed;
   llvm::SmallVector<const Value *> pending;
   llvm::DenseSet<const Operation *> mirrorWrites;

@@ -63,6 +63,13 @@ void Subprogram::forEachTransfer(Operation &operation, llvm::function_ref<void(V
   }
 }
 
+Subprogram::Sources Subprogram::findSources() const {
+  Sources sources;
+  for (Operation *operation : operations)
+    forEachTransfer(*operation, [&](Value *from, Value *to) { sources[to].push_back(from); });
+  return sources;
+}
+
 void Subprogram::refuse(const Operation &operation, const std::string &message, const std::string &hint) const {
   Diagnostic diagnostic{operation.location ? operation.location : operation.block->function->location, message, {}};
   llvm::DenseSet<const Function *> seen;

@@ -286,6 +286,8 @@ private:
       [[fallthrough]];
     case TapePush:
     case TapePop:
+      require(attributes.integers.size() == 1, "needs one number in brackets, such as [0]");
+      [[fallthrough]];
     case LifetimeStart:
     case LifetimeEnd: requireOperand(0, pointer); break;
     default: break;
