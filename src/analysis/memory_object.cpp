@@ -1,5 +1,7 @@
 #include "analysis/memory_object.h"
 
+#include <llvm/Support/Path.h>
+
 namespace irxc {
 
 unsigned ExtentIndex::insert(const Extent &extent, unsigned number) {
@@ -26,18 +28,24 @@ bool ExtentIndex::overlaps(const Extent &extent) const {
   return found;
 }
 
-/// Every container allocates at the same line of its library, so the line that made the container says more.
-static Location outsideSystemHeaders(Location location) {
-  auto isLibrary = [](llvm::StringRef file) { return file.contains("/include/") || file.contains("/rustc/"); };
-  while (location && location->inlinedCall && location->inlinedCall->site && isLibrary(location->file))
-    location = location->inlinedCall->site;
-  return location;
+/// Every container allocates at the same line of its library, so the line that made the container says more: the
+/// innermost one in the folder of the function that all were inlined into.
+static Location outsideLibraries(const Location &location) {
+  llvm::SmallVector<Location> chain;
+  for (Location place = location; place; place = place->inlinedCall ? place->inlinedCall->site : nullptr)
+    chain.push_back(place);
+  auto folderOf = [](const Location &place) {
+    return llvm::sys::path::parent_path(llvm::sys::path::remove_leading_dotslash(place->file));
+  };
+  for (const Location &place : chain)
+    if (folderOf(place) == folderOf(chain.back())) return place;
+  return nullptr;
 }
 
 std::string MemoryObject::describe() const {
   switch (kind) {
   case Kind::Stack: return site->result()->name.empty() ? "a local variable" : "'" + site->result()->name + "'";
-  case Kind::Heap: return "the block allocated at " + toString(outsideSystemHeaders(site->location));
+  case Kind::Heap: return "the block allocated at " + toString(outsideLibraries(site->location));
   case Kind::Global: return "'" + global->name + "'";
   case Kind::Code: return "'" + function->displayName() + "'";
   case Kind::Parameter: return "'" + role->name + "'";
