@@ -5,6 +5,7 @@
 //   specialize -> refuse -> add shadows -> linearize -> (forward mode ends) -> transpose and fuse -> plan -> tape
 
 #include "analysis/analyses.h"
+#include "bridge/global_types.h"
 #include "ir/rewrite.h"
 #include "passes/differentiate/differentiate.h"
 
@@ -50,9 +51,13 @@ struct Product {
   std::array<Matrix, 3> matrices;
 };
 
+/// They cost a parse of the host module, so the first derivative that needs them leaves them for the rest.
+using GlobalLayouts = std::optional<GlobalTypes>;
+
 struct Derivation {
   /// `copies` are private to this derivative, its root first.
-  Derivation(llvm::ArrayRef<Function *> copies, const Derivative &derivative, const DifferentiateOptions &options);
+  Derivation(llvm::ArrayRef<Function *> copies, const Derivative &derivative, const DifferentiateOptions &options,
+             GlobalLayouts &layouts);
 
   bool isForward() const { return known.program.derivative.mode == Derivative::Mode::Jvp; }
   /// The copy that a call enters; null for any other operation.
@@ -70,6 +75,7 @@ struct Derivation {
   std::int64_t newTapeNumber() { return nextTapeNumber++; }
 
   const DifferentiateOptions &options;
+  GlobalLayouts &layouts;
   Module &module;
   Function &root;
   const llvm::SetVector<Function *> functions;
@@ -111,6 +117,9 @@ private:
   std::int64_t nextTapeNumber = 0;
 };
 
+/// Above those of all the module's tape operations.
+std::int64_t firstFreeTapeNumber(Module &module);
+
 /// Copies `primal`, and what it calls on paths that return, under names that start with `stem`. The root is first.
 std::vector<Function *> specialize(Function &primal, const std::string &stem);
 
@@ -131,6 +140,9 @@ void finishReverseMode(Derivation &derivation);
 
 /// The size of the block that a call of an allocator asks for.
 Value *bytesAllocatedBy(Builder &builder, const Operation &call);
+
+/// A push, a pop, a reserve or a release.
+bool usesTape(const Operation &operation);
 
 /// A stack slot that lasts until its function returns.
 bool lastsForCall(const Operation &alloca);

@@ -38,40 +38,49 @@ public:
 
     const CurrentFunction current(derivative.name);
     structurize(primal, *derivative.derivative);
-    std::vector<Function *> made;
-    RootBinding entry;
-    {
-      DifferentiateOptions own = options;
-      own.restoreVisible = !inner.contains(&derivative);
-      if (own.tapeBudget != 0 && underReverse.contains(&derivative) &&
-          derivative.derivative->mode == Derivative::Mode::Vjp) {
-        own.tapeBudget = 0;
-        warnings.push_back({primal.location,
-                            "tape-budget does not hold for a derivative that is differentiated again in reverse mode",
-                            {}});
-      }
-      const std::vector<Function *> copies = specialize(primal, derivative.name);
-      // An inner derivative frees blocks and reuses its tape out of sight.
-      if (exposeInnerRuntime(copies)) own.reload = own.fuse = false;
-      if (hasCheckpoints(copies))
-        own.holdMirrors = true;
-      else if (options.vectorize)
-        promoteInLoops(copies, *derivative.derivative);
-      Derivation derivation(copies, *derivative.derivative, own);
-      refuseUnsupported(derivation);
-      refuseUnwatchedMirrors(derivation);
-      if (derivative.derivative->repeated) refuseIfUnrepeatable(derivation);
-      entry = deriveInAllDirections(derivation, /*isFinal=*/!inner.contains(&derivative));
-      llvm::append_range(warnings, derivation.warnings);
-      made.assign(derivation.functions.begin(), derivation.functions.end());
-      llvm::append_range(made, derivation.reverseFunctions);
-    }
+    const auto [entry, made] = derive(derivative, primal);
     for (Function *function : made) tidy(*function);
     openWindows(derivative, entry);
     defineEntry(derivative, entry);
   }
 
 private:
+  DifferentiateOptions optionsFor(const Function &derivative, const Function &primal) {
+    DifferentiateOptions own = options;
+    own.restoreVisible = !inner.contains(&derivative);
+    if (own.tapeBudget != 0 && underReverse.contains(&derivative) &&
+        derivative.derivative->mode == Derivative::Mode::Vjp) {
+      own.tapeBudget = 0;
+      warnings.push_back({primal.location,
+                          "tape-budget does not hold for a derivative that is differentiated again in reverse mode",
+                          {}});
+    }
+    return own;
+  }
+
+  /// Also returns the functions that it made. They are tidied later, since the analyses know them by address.
+  std::pair<RootBinding, std::vector<Function *>> derive(const Function &derivative, Function &primal) {
+    const Derivative &request = *derivative.derivative;
+    DifferentiateOptions own = optionsFor(derivative, primal);
+    const std::vector<Function *> copies = specialize(primal, derivative.name);
+    // An inner derivative frees blocks and reuses its tape out of sight.
+    if (exposeInnerRuntime(copies)) own.reload = own.fuse = false;
+    if (hasCheckpoints(copies))
+      own.holdMirrors = true;
+    else if (options.vectorize)
+      promoteInLoops(copies, request);
+
+    Derivation derivation(copies, request, own, layouts);
+    refuseUnsupported(derivation);
+    refuseUnwatchedMirrors(derivation);
+    if (request.repeated) refuseIfUnrepeatable(derivation);
+    const RootBinding entry = deriveInAllDirections(derivation, /*isFinal=*/!inner.contains(&derivative));
+    llvm::append_range(warnings, derivation.warnings);
+    std::vector<Function *> made = copies;
+    llvm::append_range(made, derivation.reverseFunctions);
+    return {entry, std::move(made)};
+  }
+
   void noteInner(const Function &outer, bool isUnderReverse) {
     isUnderReverse |= outer.derivative->mode == Derivative::Mode::Vjp;
     for (const Function *reached : reachedFrom(*module.findFunction(outer.derivative->primal))) {
@@ -84,7 +93,6 @@ private:
     llvm::SetVector<Function *> reached;
     reached.insert(&primal);
     for (std::size_t next = 0; next < reached.size(); ++next) {
-
       walk(*reached[next], [&](const Operation &operation) {
         for (const Value *operand : operation.operands)
           if (Function *named = operand->kind == Value::Kind::Symbol ? module.findFunction(operand->name) : nullptr)
@@ -104,6 +112,7 @@ private:
   Module &module;
   DifferentiateOptions options;
   Warnings &warnings;
+  GlobalLayouts layouts;
   /// The functions that are differentiated, and those of them that are at some order in reverse mode.
   llvm::DenseSet<const Function *> inner;
   llvm::DenseSet<const Function *> underReverse;

@@ -47,7 +47,7 @@ void callAndRelease(Function &derivative, const RootBinding &entry) {
   builder.create(Opcode::Return, call.returnedValues());
 }
 
-void takeBody(Function &derivative, const RootBinding &entry, bool usesTape) {
+void takeBody(Function &derivative, const RootBinding &entry, bool needsTape) {
   Module &module = *derivative.module;
   Block &start = derivative.addEntry();
   Block &body = entry.root->entry();
@@ -65,7 +65,7 @@ void takeBody(Function &derivative, const RootBinding &entry, bool usesTape) {
   walk(derivative, [&](Operation &operation) {
     for (Block &region : operation.regions) region.function = &derivative;
   });
-  if (usesTape) {
+  if (needsTape) {
     auto isInFrame = [](const Operation &operation) {
       return operation.is(Opcode::Alloca) || operation.is(Opcode::MemSet);
     };
@@ -88,11 +88,11 @@ void defineEntry(Function &derivative, const RootBinding &entry) {
   for (const Trait trait : {Trait::NoUnwind, Trait::StrictFP}) derivative.traits.set(trait, root.has(trait));
   derivative.traits.set(Trait::NoInline, entry.hasAliasClasses);
   llvm::DenseSet<const Value *> seen;
-  const bool usesTape = isUsed(entry.tape, seen);
-  if (usesTape && !root.has(Trait::NoUnwind))
+  const bool needsTape = isUsed(entry.tape, seen);
+  if (needsTape && !root.has(Trait::NoUnwind))
     callAndRelease(derivative, entry);
   else
-    takeBody(derivative, entry, usesTape);
+    takeBody(derivative, entry, needsTape);
 }
 
 } // namespace irxc

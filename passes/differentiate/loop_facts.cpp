@@ -168,7 +168,7 @@ bool LoopFacts::hasIndependentTrips(Operation &loop) {
     if (!derivation.originals.contains(operation)) continue;
     if (operation->is(Opcode::Load) || operation->is(Opcode::Store))
       accesses.push_back(operation);
-    else if (operation->isLoop() || operation->has(Writes) || operation->is(Opcode::Alloca) ||
+    else if (operation->isLoop() || operation->has(Writes) || operation->is(Opcode::Alloca) || usesTape(*operation) ||
              (operation->is(Opcode::Call) && kindOfCall(*operation) != CallKind::Arithmetic))
       return false;
     written.set_union(known.effects.writtenBy(*operation));

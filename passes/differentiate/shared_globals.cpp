@@ -4,7 +4,6 @@
 #include "passes/differentiate/shared_globals.h"
 
 #include "analysis/polynomial.h"
-#include "bridge/global_types.h"
 #include "passes/differentiate/runtime.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -68,7 +67,6 @@ Span startsThatReach(const Use &use, const GlobalTypes &types, const Global &glo
 void guardSharedGlobals(const Derivation &derivation, Builder &start) {
   const auto &objects = derivation.known.pointsTo.objects;
   const auto uses = usesOfFloats(derivation.known);
-  std::optional<GlobalTypes> types;
   start.location = derivation.root.location;
   for (const auto &[parameterId, ofParameter] : uses) {
     const MemoryObject &parameter = objects[parameterId];
@@ -78,15 +76,15 @@ void guardSharedGlobals(const Derivation &derivation, Builder &start) {
     const std::int64_t furthest = std::max<std::int64_t>(std::ranges::max(ofParameter, {}, &Use::offset).offset, 0);
     for (const auto &[globalId, ofGlobal] : uses) {
       const Global *global = objects[globalId].global;
-      if (!global || global->constant || global->threadLocal) continue;
+      if (!global || global->constant) continue;
       // By their starts.
       std::map<std::int64_t, std::int64_t> spans;
       for (const Use &use : ofGlobal) {
         const bool conflicts =
             parameter.hasDerivative() ? isWritten || use.writes : takesDerivatives || use.writesDerivatives;
         if (!conflicts) continue;
-        if (!types) types.emplace(derivation.module);
-        const auto [first, end] = startsThatReach(use, *types, *global);
+        if (!derivation.layouts) derivation.layouts.emplace(derivation.module);
+        const auto [first, end] = startsThatReach(use, *derivation.layouts, *global);
         std::int64_t &known = spans[std::max<std::int64_t>(first - furthest, 0)];
         known = std::max(known, end);
       }

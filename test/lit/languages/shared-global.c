@@ -6,12 +6,20 @@
 // RUN: not --crash %t middle 2>&1 | FileCheck %s -DNAME=x -DGLOBAL=model
 // RUN: not --crash %t before 2>&1 | FileCheck %s -DNAME=x -DGLOBAL=table
 // RUN: not --crash %t constant 2>&1 | FileCheck %s -DNAME=scale -DGLOBAL=model
+// RUN: %irxc %s --grad f --wrt x -o %t.o --no-stages -- -DSTORAGE=_Thread_local
+// RUN: clang-22 %t.o -o %t
+// RUN: %t | FileCheck %s --check-prefix=BESIDE
+// RUN: not --crash %t middle 2>&1 | FileCheck %s -DNAME=x -DGLOBAL=model
 // BESIDE: 12 12 12
 // CHECK: error: '[[NAME]]' points into '[[GLOBAL]]', which the function also uses by name; pass a copy
 
 #include <stdio.h>
 
-struct {
+#ifndef STORAGE
+#define STORAGE
+#endif
+
+STORAGE struct {
   double weights[2], scratch[2], more[2];
 } model = {{2, 2}, {2, 2}, {2, 2}};
 double table[40] = {2, 2, 2, 2, 2};
