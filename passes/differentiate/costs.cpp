@@ -13,7 +13,10 @@ constexpr Cost mostBytes = Cost{1} << 12;
 Cost costOfFunction(MathFunction function) {
   using enum MathFunction;
   if (function == Sqrt) return 60;
-  return function >= Fma && function != Fmod && function != Remainder && function != Nextafter ? 8 : 300;
+  constexpr MathFunction inlined[] = {Fma,     Fabs,       Copysign,   Fdim,         Minnum,   Maxnum, Minimum,
+                                      Maximum, Minimumnum, Maximumnum, Canonicalize, Fence,    Floor,  Ceil,
+                                      FTrunc,  Round,      Roundeven,  Rint,         Nearbyint};
+  return llvm::is_contained(inlined, function) ? 8 : 300;
 }
 
 } // namespace

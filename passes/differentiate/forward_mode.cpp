@@ -1,5 +1,6 @@
 // In forward mode the linearized code is the derivative, once its accesses know where the tangents are.
 
+#include "passes/differentiate/partials.h"
 #include "passes/differentiate/runtime.h"
 #include "passes/differentiate/shadow_memory.h"
 
@@ -48,10 +49,7 @@ Value *zeroUndefinedLanes(Builder &builder, const Operation &shuffle) {
   for (auto [lane, source] : llvm::enumerate(shuffle.attributes.integers))
     blend.integers.push_back(source < 0 ? lanes : static_cast<std::int64_t>(lane));
   const Type &type = shuffle.result()->type;
-  Value *result =
-      builder.create(Opcode::ShuffleVector, {copy.result(), builder.module().zero(type)}, type, blend).result();
-  result->linear = true;
-  return result;
+  return linear(builder, Opcode::ShuffleVector, {copy.result(), builder.module().zero(type)}, type, blend);
 }
 
 } // namespace

@@ -15,15 +15,15 @@ std::string nameOfCallee(const Operation &call) {
   return call.callee() ? "'" + call.callee()->displayName() + "'" : "a function called through a pointer";
 }
 
-ExternalFacts factsOf(const Operation &call) {
-  return call.callee() ? externalFacts(call.callee()->name, call.callee()->displayName()) : ExternalFacts();
-}
-
 class Checker {
 public:
   explicit Checker(const Derivation &derivation)
       : derivation(derivation), known(derivation.known), program(known.program), pointsTo(known.pointsTo),
-        activity(known.activity) {}
+        activity(known.activity) {
+    for (const Operation *call : program.operations)
+      if (const Function *callee = call->callee(); callee && !Subprogram::bodyOf(*call) && !listed.contains(callee))
+        listed[callee] = externalFacts(callee->name, callee->displayName());
+  }
 
   void run() const {
     checkResults();
@@ -40,6 +40,8 @@ public:
   }
 
 private:
+  ExternalFacts factsOf(const Operation &call) const { return listed.lookup(call.callee()); }
+
   void checkResults() const {
     for (auto [type, role] : llvm::zip(program.root.results, program.derivative.results))
       if (role.hasDerivative() && type.isPointer())
@@ -49,18 +51,16 @@ private:
 
   /// What is read is a constant, which is wrong for the bytes of varied values that were written before.
   void checkFiles() const {
-    llvm::DenseMap<const Function *, ExternalFacts> listed;
-    for (const Operation *call : program.operations)
-      if (call->callee() && call->callee()->isDeclaration() && !listed.contains(call->callee()))
-        listed[call->callee()] = factsOf(*call);
     auto callsAny = [&](bool ExternalFacts::*fact) {
-      return llvm::any_of(listed, [&](const auto &entry) { return entry.second.*fact; });
+      return llvm::any_of(listed,
+                          [&](const auto &entry) { return entry.first->isDeclaration() && entry.second.*fact; });
     };
     if (!callsAny(&ExternalFacts::readsBinary)) return;
     const bool savesItems = callsAny(&ExternalFacts::startsBinary);
     auto holdsVaried = [&](ObjectId object) { return activity.holdsVaried({object, Extent::everything()}); };
     for (const Operation *call : program.operations) {
-      const ExternalFacts facts = listed.lookup(call->callee());
+      if (!call->callee() || !call->callee()->isDeclaration()) continue;
+      const ExternalFacts facts = factsOf(*call);
       const std::optional<unsigned> saved = savesItems && facts.savedItem ? facts.savedItem : facts.saved;
       if (saved && *saved < call->callArguments().size() &&
           llvm::any_of(pointsTo.reachableFrom(call->callArguments()[*saved]), holdsVaried))
@@ -218,6 +218,8 @@ private:
   const Subprogram &program;
   const PointsTo &pointsTo;
   const ActivityAnalysis &activity;
+  /// Of the callees that are not followed.
+  llvm::DenseMap<const Function *, ExternalFacts> listed;
   mutable std::optional<PointerPlaces> pointerPlaces;
 };
 

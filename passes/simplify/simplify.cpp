@@ -4,6 +4,7 @@
 
 #include "bridge/export.h"
 #include "bridge/import.h"
+#include "passes/differentiate/products.h"
 #include "passes/passes.h"
 
 #include <llvm/IR/InstrTypes.h>
@@ -75,9 +76,8 @@ std::vector<std::string> simplifyForDerivatives(const Module &module, llvm::Modu
   };
   for (const Function &function : module.functions) {
     add(kept, function.like);
-    if (function.has(Trait::Inactive) || function.has(Trait::NoInline)) add(sealed, function.name);
-    // See passes/differentiate/products.h.
-    if (function.name.starts_with("irxc.product.")) add(sealed, function.name);
+    if (function.has(Trait::Inactive) || function.has(Trait::NoInline) || isProduct(function))
+      add(sealed, function.name);
     if (!function.derivative) continue;
     add(kept, function.name);
     add(kept, function.derivative->primal);
