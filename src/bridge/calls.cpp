@@ -3,6 +3,7 @@
 #include "bridge/import.h"
 #include "bridge/vocabulary.h"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace irxc {
@@ -90,6 +91,23 @@ std::optional<CallMeaning> meaningOf(const llvm::CallBase &call) {
   if (const std::optional<Opcode> opcode = opaqueOpcode(callee->getName()))
     return CallMeaning{*opcode, call.arg_size(), {}};
   return libm(callee->getName(), call);
+}
+
+void replaceCall(llvm::CallBase &call, llvm::Function &callee, llvm::ArrayRef<llvm::Value *> arguments) {
+  llvm::IRBuilder<> builder(&call);
+  llvm::CallBase *replacement = nullptr;
+  if (const auto *invoke = llvm::dyn_cast<llvm::InvokeInst>(&call))
+    replacement = builder.CreateInvoke(&callee, invoke->getNormalDest(), invoke->getUnwindDest(), arguments);
+  else
+    replacement = builder.CreateCall(&callee, arguments);
+  replacement->setCallingConv(callee.getCallingConv());
+  replacement->setAttributes(callee.getAttributes().removeFnAttributes(call.getContext()));
+  if (call.isStrictFP()) replacement->addFnAttr(llvm::Attribute::StrictFP);
+  if (!call.use_empty()) {
+    replacement->takeName(&call);
+    call.replaceAllUsesWith(replacement);
+  }
+  call.eraseFromParent();
 }
 
 } // namespace irxc

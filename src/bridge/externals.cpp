@@ -29,6 +29,9 @@ void addFact(llvm::StringRef word, ExternalFacts &facts) {
                        .Case("starts-thread", &facts.startsThread)
                        .Case("atomic", &facts.isAtomic)
                        .Case("constant", &facts.isConstant)
+                       .Case("replaced", &facts.isReplaced)
+                       .Case("zero-case", &facts.isZeroCase)
+                       .Case("inspects", &facts.onlyInspects)
                        .Default(nullptr)) {
     *flag = true;
     return;
@@ -44,6 +47,10 @@ void addFact(llvm::StringRef word, ExternalFacts &facts) {
   if (trait) return facts.traits.set(*trait);
 
   const auto [name, position] = word.split('=');
+  if (name == "type") {
+    facts.type = position;
+    return;
+  }
   unsigned index = 0;
   if ((name == "saves" || name == "saves-item") && llvm::to_integer(position, index)) {
     (name == "saves" ? facts.saved : facts.savedItem) = index;
@@ -82,9 +89,11 @@ std::vector<Group> readGroups() {
 
 ExternalFacts externalFacts(llvm::StringRef symbol, llvm::StringRef sourceName) {
   static const std::vector<Group> groups = readGroups();
+  // A C++ function that is called `err` or `read` is the program's own: the C library's has that as its symbol.
+  const bool isQualified = sourceName.contains("::");
   for (const Group &group : groups)
     for (const llvm::GlobPattern &pattern : group.patterns)
-      if (pattern.match(symbol) || (sourceName != symbol && pattern.match(sourceName))) return group.facts;
+      if (pattern.match(symbol) || (isQualified && pattern.match(sourceName))) return group.facts;
   return {};
 }
 

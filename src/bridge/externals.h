@@ -27,6 +27,11 @@ struct ExternalFacts {
   bool startsThread = false;
   bool isAtomic = false;
   bool isConstant = false;
+  bool isReplaced = false;
+  bool isZeroCase = false;
+  bool onlyInspects = false;
+  /// A pattern for the type of the library's function; empty for any.
+  llvm::StringRef type;
   /// The parameter whose bytes go to a file; for an item, only in a binary statement.
   std::optional<unsigned> saved;
   std::optional<unsigned> savedItem;
@@ -34,7 +39,7 @@ struct ExternalFacts {
   std::vector<Parameter> parameters;
 };
 
-/// Those of the first group with a pattern that matches either name.
+/// Those of the first group with a pattern that matches the symbol, or the source name if that is qualified.
 ExternalFacts externalFacts(llvm::StringRef symbol, llvm::StringRef sourceName);
 
 } // namespace irxc

@@ -4,16 +4,16 @@
 #include "bridge/calls.h"
 #include "bridge/import.h"
 #include "bridge/scanning.h"
-#include "bridge/traits.h"
 #include "bridge/variadics.h"
 #include "bridge/vocabulary.h"
+#include "bridge/wrappers.h"
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -110,6 +110,17 @@ void expandPointerMask(llvm::IntrinsicInst &call) {
   replace(call, builder.CreatePtrAdd(pointer, builder.CreateNeg(cleared)));
 }
 
+/// A comparison of the lowest lanes is inactive, so the lanes that it only hands on must go around it.
+void bypassUpperLanes(llvm::IntrinsicInst &compare) {
+  const auto uses = llvm::to_vector(llvm::make_pointer_range(compare.uses()));
+  llvm::IRBuilder<> builder(compare.getNextNode());
+  builder.SetCurrentDebugLocation(compare.getDebugLoc());
+  llvm::Value *lowest = builder.getInt64(0);
+  llvm::Value *whole =
+      builder.CreateInsertElement(compare.getArgOperand(0), builder.CreateExtractElement(&compare, lowest), lowest);
+  for (llvm::Use *use : uses) use->set(whole);
+}
+
 /// Turns a store of a large array into a copy or a fill, where that needs no analysis.
 void storeAsBytes(llvm::StoreInst &store) {
   llvm::Value *value = store.getValueOperand();
@@ -126,107 +137,6 @@ void storeAsBytes(llvm::StoreInst &store) {
     return;
   store.eraseFromParent();
   if (load && load->use_empty()) load->eraseFromParent();
-}
-
-/// A lock's word: an exchange of a constant, whose old value is only compared.
-bool exchangesFlag(const Instruction &exchange, const llvm::Value &stored) {
-  auto onlyCompares = [](const llvm::User *user) { return isa<llvm::ICmpInst, llvm::SwitchInst>(user); };
-  return isa<llvm::ConstantInt>(stored) && llvm::all_of(exchange.users(), [&](const llvm::User *user) {
-           if (!isa<llvm::ExtractValueInst>(user)) return onlyCompares(user);
-           return user->getType()->isIntegerTy(1) || llvm::all_of(user->users(), onlyCompares);
-         });
-}
-
-/// A counter's next value.
-bool isCountedOn(const llvm::Value &value) {
-  const auto *step = dyn_cast<llvm::BinaryOperator>(&value);
-  return step && step->getOpcode() == Instruction::Add && isa<llvm::ConstantInt>(step->getOperand(1));
-}
-
-bool isInactive(const Instruction &instruction) {
-  auto isNarrow = [](const llvm::Type *type) { return type->isIntegerTy() && type->getIntegerBitWidth() < 32; };
-  if (const auto *update = dyn_cast<llvm::AtomicRMWInst>(&instruction))
-    return isNarrow(update->getType()) || exchangesFlag(instruction, *update->getValOperand()) ||
-           (update->getType()->isIntegerTy() && update->getOperation() != update->Xchg);
-  if (const auto *exchange = dyn_cast<llvm::AtomicCmpXchgInst>(&instruction))
-    return isNarrow(exchange->getNewValOperand()->getType()) || isCountedOn(*exchange->getNewValOperand()) ||
-           exchangesFlag(instruction, *exchange->getNewValOperand());
-  if (isa<llvm::LoadInst, llvm::StoreInst>(instruction)) return isNarrow(llvm::getLoadStoreType(&instruction));
-  if (const auto *call = dyn_cast<llvm::IntrinsicInst>(&instruction))
-    return isListedInactive(*call->getCalledFunction());
-  return isa<llvm::FenceInst>(instruction) || (isBarrier(instruction) && instruction.getType()->isVoidTy());
-}
-
-void describeWrapper(llvm::Function &wrapper, const Instruction &instruction) {
-  wrapper.addFnAttr(llvm::Attribute::AlwaysInline);
-  wrapper.addFnAttr(wrapperAttribute);
-  wrapper.setDoesNotThrow();
-  inheritOptions(*instruction.getFunction(), wrapper);
-  if (instruction.getFunction()->hasFnAttribute(llvm::Attribute::StrictFP))
-    wrapper.addFnAttr(llvm::Attribute::StrictFP);
-  // These are string attributes, since LLVM must go on seeing a fence or an atomic as touching all memory.
-  const auto *call = dyn_cast<llvm::CallInst>(&instruction);
-  if (isInactive(instruction)) wrapper.addFnAttr(inactiveAttribute);
-  if (isBarrier(instruction) || isa<llvm::LoadInst>(instruction))
-    wrapper.addFnAttr(wrapperAttribute, "reads-arguments");
-  else if (!call || call->onlyAccessesInaccessibleMemOrArgMem())
-    wrapper.addFnAttr(wrapperAttribute, "arguments");
-  else if (const auto *assembly = dyn_cast<llvm::InlineAsm>(call->getCalledOperand());
-           assembly && !assembly->getConstraintString().contains("~{memory}"))
-    wrapper.addFnAttr(wrapperAttribute, "arguments");
-}
-
-void wrapInHostFunction(Instruction &instruction) {
-  const auto *call = dyn_cast<llvm::CallInst>(&instruction);
-  llvm::SmallVector<unsigned> passed;
-  llvm::SmallVector<llvm::Value *> arguments;
-  llvm::SmallVector<llvm::Type *> types;
-  for (const llvm::Use &operand : instruction.operands()) {
-    if (isa<llvm::ConstantData, llvm::MetadataAsValue>(operand) || (call && call->isCallee(&operand))) continue;
-    passed.push_back(operand.getOperandNo());
-    arguments.push_back(operand);
-    types.push_back(operand->getType());
-  }
-  llvm::Function *wrapper = llvm::Function::Create(
-      llvm::FunctionType::get(instruction.getType(), types, false), llvm::GlobalValue::InternalLinkage,
-      llvm::Twine("irxc.") + (call && call->isInlineAsm() ? "asm" : instruction.getOpcodeName()),
-      instruction.getModule());
-  describeWrapper(*wrapper, instruction);
-
-  llvm::IRBuilder<> inside(llvm::BasicBlock::Create(wrapper->getContext(), "", wrapper));
-  Instruction *copy = inside.Insert(instruction.clone());
-  copy->setDebugLoc({});
-  copy->dropUnknownNonDebugMetadata();
-  for (auto [operand, parameter] : llvm::zip_equal(passed, wrapper->args())) copy->setOperand(operand, &parameter);
-  inside.CreateRet(copy->getType()->isVoidTy() ? nullptr : copy);
-
-  llvm::CallInst *replacement = llvm::IRBuilder<>(&instruction).CreateCall(wrapper, arguments);
-  replacement->takeName(&instruction);
-  replace(instruction, replacement);
-}
-
-/// On x86 an aligned move of up to a pointer's width is atomic, and only a sequentially consistent store needs more
-/// than to stay in place. As plain accesses, these keep the pointers and floats that they move in view of the analyses.
-bool lowerAtomicAccess(Instruction &access) {
-  if (!isa<llvm::LoadInst, llvm::StoreInst>(access) || isInactive(access)) return false;
-  const std::uint64_t bytes = access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access));
-  if (bytes > access.getDataLayout().getPointerSize() || llvm::getLoadStoreAlignment(&access) < bytes) return false;
-  auto fence = [&](Instruction &position, llvm::AtomicOrdering ordering) {
-    wrapInHostFunction(*llvm::IRBuilder<>(&position).CreateFence(ordering));
-  };
-  if (auto *load = dyn_cast<llvm::LoadInst>(&access)) {
-    if (llvm::isAcquireOrStronger(load->getOrdering())) fence(*load->getNextNode(), llvm::AtomicOrdering::Acquire);
-    load->setAtomic(llvm::AtomicOrdering::NotAtomic);
-    load->setVolatile(true);
-    return true;
-  }
-  auto &store = llvm::cast<llvm::StoreInst>(access);
-  if (llvm::isReleaseOrStronger(store.getOrdering())) fence(store, llvm::AtomicOrdering::Release);
-  if (store.getOrdering() == llvm::AtomicOrdering::SequentiallyConsistent)
-    fence(*store.getNextNode(), store.getOrdering());
-  store.setAtomic(llvm::AtomicOrdering::NotAtomic);
-  store.setVolatile(true);
-  return true;
 }
 
 void prepareCall(llvm::CallBase &call) {
@@ -246,6 +156,9 @@ void prepareInstruction(Instruction &instruction, bool differentiated) {
   if (auto *intrinsic = dyn_cast<llvm::IntrinsicInst>(&instruction)) {
     if (dropHint(*intrinsic)) return;
     if (intrinsic->getIntrinsicID() == Intrinsic::ptrmask) return expandPointerMask(*intrinsic);
+    if (differentiated &&
+        llvm::is_contained({Intrinsic::x86_sse_cmp_ss, Intrinsic::x86_sse2_cmp_sd}, intrinsic->getIntrinsicID()))
+      return bypassUpperLanes(*intrinsic);
   }
   if (auto *call = dyn_cast<llvm::CallBase>(&instruction)) {
     if (differentiated && call->isInlineAsm() && lowerAssembly(llvm::cast<llvm::CallInst>(*call))) return;
@@ -297,16 +210,7 @@ bool redirectCall(llvm::CallBase &call, llvm::Function &callee) {
     arguments.push_back(argument->getType() == wanted
                             ? argument.get()
                             : builder.CreateIntCast(argument, wanted, !argument->getType()->isIntegerTy(1)));
-  llvm::CallBase *replacement = nullptr;
-  if (const auto *invoke = dyn_cast<llvm::InvokeInst>(&call))
-    replacement = builder.CreateInvoke(&callee, invoke->getNormalDest(), invoke->getUnwindDest(), arguments);
-  else
-    replacement = builder.CreateCall(&callee, arguments);
-  replacement->setCallingConv(callee.getCallingConv());
-  replacement->setAttributes(callee.getAttributes().removeFnAttributes(call.getContext()));
-  if (call.isStrictFP()) replacement->addFnAttr(llvm::Attribute::StrictFP);
-  if (!call.use_empty()) replacement->takeName(&call);
-  replace(call, call.use_empty() ? nullptr : replacement);
+  replaceCall(call, callee, arguments);
   return true;
 }
 

@@ -6,6 +6,7 @@
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/GlobPattern.h>
 #include <llvm/Transforms/Utils/BuildLibCalls.h>
 
 namespace irxc {
@@ -13,8 +14,22 @@ namespace {
 
 using Attribute = llvm::Attribute;
 
+/// As configs/externals writes it.
+std::string spellingOf(const llvm::FunctionType &type) {
+  auto letter = [](const llvm::Type *part) {
+    return part->isVoidTy() ? 'v' : part->isPointerTy() ? 'p' : part->isIntegerTy() ? 'i' : 'f';
+  };
+  std::string text = {letter(type.getReturnType()), '('};
+  llvm::transform(type.params(), std::back_inserter(text), letter);
+  return text + (type.isVarArg() ? "...)" : ")");
+}
+
 ExternalFacts listedFacts(const llvm::Function &function) {
-  return externalFacts(function.getName(), demangledName(function.getName()));
+  ExternalFacts facts = externalFacts(function.getName(), demangledName(function.getName()));
+  if (facts.type.empty()) return facts;
+  constexpr std::size_t mostAlternatives = 16;
+  const llvm::GlobPattern type = llvm::cantFail(llvm::GlobPattern::create(facts.type, mostAlternatives));
+  return type.match(spellingOf(*function.getFunctionType())) ? facts : ExternalFacts();
 }
 
 bool hasAllocKind(const llvm::Function &function, llvm::AllocFnKind kind) {
@@ -85,15 +100,15 @@ void importParameterTraits(const llvm::Argument &source, EnumSet<ParameterTrait>
 void inferLibraryAttributes(llvm::Module &module) {
   const llvm::TargetLibraryInfoImpl library(module.getTargetTriple());
   for (llvm::Function &function : module) {
-    if (function.isDeclaration() && !function.hasFnAttribute(Attribute::NoBuiltin))
+    if (!function.isDeclaration()) continue;
+    if (!function.hasFnAttribute(Attribute::NoBuiltin))
       llvm::inferNonMandatoryLibFuncAttrs(function, llvm::TargetLibraryInfo(library));
-    // So that a descriptor's rank and type are still known after it is printed or summed.
-    if (function.getName().starts_with("_FortranAioOutput") || function.getName().starts_with(valuePrefix))
-      for (llvm::Argument &argument : function.args()) {
-        if (!argument.getType()->isPointerTy()) continue;
-        argument.addAttr(Attribute::getWithCaptureInfo(module.getContext(), llvm::CaptureInfo::none()));
-        if (argument.getArgNo() != 0) argument.addAttr(Attribute::ReadOnly);
-      }
+    if (!externalFacts(function.getName(), function.getName()).onlyInspects) continue;
+    for (llvm::Argument &argument : function.args()) {
+      if (!argument.getType()->isPointerTy()) continue;
+      argument.addAttr(Attribute::getWithCaptureInfo(module.getContext(), llvm::CaptureInfo::none()));
+      if (argument.getArgNo() != 0) argument.addAttr(Attribute::ReadOnly);
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "bridge/variadics.h"
 
+#include "bridge/calls.h"
 #include "bridge/traits.h"
 #include "bridge/vocabulary.h"
 
@@ -85,21 +86,12 @@ llvm::Value *storeExtraArguments(llvm::CallBase &call, unsigned first) {
 bool passVariadicArgumentsInMemory(llvm::CallBase &call) {
   llvm::Function *callee = call.getCalledFunction();
   if (!callee || !callee->isVarArg() || callee->isDeclaration() || callee->isInterposable()) return false;
+  if (callee->getCallingConv() == llvm::CallingConv::Win64) return false;
   if (callee->hasFnAttribute(inactiveAttribute) || isListedInactive(*callee)) return false;
   const unsigned fixed = callee->arg_size();
   llvm::SmallVector<llvm::Value *> arguments(call.arg_begin(), call.arg_begin() + fixed);
   arguments.push_back(storeExtraArguments(call, fixed));
-  llvm::Function &copy = fixedCopyOf(*callee);
-  llvm::IRBuilder<> builder(&call);
-  llvm::CallBase *replacement = nullptr;
-  if (const auto *invoke = llvm::dyn_cast<llvm::InvokeInst>(&call))
-    replacement = builder.CreateInvoke(&copy, invoke->getNormalDest(), invoke->getUnwindDest(), arguments);
-  else
-    replacement = builder.CreateCall(&copy, arguments);
-  replacement->setAttributes(copy.getAttributes().removeFnAttributes(call.getContext()));
-  if (call.isStrictFP()) replacement->addFnAttr(llvm::Attribute::StrictFP);
-  call.replaceAllUsesWith(replacement);
-  call.eraseFromParent();
+  replaceCall(call, fixedCopyOf(*callee), arguments);
   return true;
 }
 
