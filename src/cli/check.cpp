@@ -45,7 +45,7 @@ Command checkCommand() {
                    [&options](const std::string &given) { addValues(options, given); }},
                   {{"--size"},
                    "N",
-                   "The value of the other integers; by default 4",
+                   "The value of the other integers; by default a length from --at, or 4",
                    [&options](const std::string &size) { options.size = wholeNumber("--size", size); }},
                   {{"--seed"},
                    "N",

@@ -12,6 +12,7 @@ namespace {
 
 /// Replaces each `@file` with the words in that file.
 std::vector<std::string> expandArguments(llvm::ArrayRef<char *> arguments) {
+  const BlameInput blame("irxc", "the words of an @file do not end, or are far too many", 0);
   llvm::BumpPtrAllocator allocator;
   llvm::SmallVector<const char *> words(arguments.begin(), arguments.end());
   if (llvm::Error problem =

@@ -102,7 +102,8 @@ void createFolder(const std::string &path) {
 void checkIsNoInput(const std::string &output, llvm::ArrayRef<std::string> inputs) {
   if (isStream(output) || !fs::exists(output)) return;
   for (const std::string &input : inputs)
-    if (fs::equivalent(input, output)) badUsage("the output '" + output + "' is also an input");
+    if (fs::equivalent(input == standardStream ? "/dev/stdin" : input, output))
+      badUsage("the output '" + output + "' is also an input");
 }
 
 Outputs::~Outputs() {

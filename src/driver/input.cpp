@@ -4,6 +4,7 @@
 #include "bridge/host.h"
 #include "driver/cargo.h"
 #include "driver/files.h"
+#include "driver/ir_limits.h"
 #include "driver/limits.h"
 #include "driver/llvm_reader.h"
 #include "driver/source_compiler.h"
@@ -213,6 +214,7 @@ private:
   /// The stages trust the host section, which may have been edited.
   std::unique_ptr<Module> readIrx(const Unit &unit) {
     std::unique_ptr<Module> module = parseIrx(unit.contents, unit.name);
+    checkForcedInlining(*module, unit.name);
     const auto section = module->sections.find("host");
     if (section == module->sections.end()) return module;
     const std::string name = unit.name + " (section host)";
@@ -249,6 +251,7 @@ private:
       llvm::Linker::linkModules(*linked, std::move(module));
       session.check(makeLocation(unit.name));
     }
+    if (units.size() > 1) checkForcedInlining(*linked, units.back().name);
     return linked;
   }
 

@@ -17,6 +17,8 @@ constexpr unsigned integerBits = 65'536;
 constexpr std::uint64_t inlinedInstructions = 10'000'000;
 constexpr std::uint64_t yamlBytes = 2 * mebibyte;
 constexpr unsigned yamlDepth = 64;
+/// Commas and opening brackets.
+constexpr std::uint64_t yamlSeparators = 300'000;
 /// After aliases are expanded.
 constexpr std::uint64_t yamlNodes = 1'000'000;
 constexpr std::uint64_t batchJobs = 100'000;

@@ -1,7 +1,7 @@
 #include "driver/llvm_reader.h"
 
 #include "driver/faults.h"
-#include "driver/llvm_limits.h"
+#include "driver/ir_limits.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
@@ -71,7 +71,7 @@ std::unique_ptr<llvm::Module> readText(llvm::StringRef text, const std::string &
   const std::string plain = withoutOldHints(text);
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(plain, fileName), {});
-  checkNesting(sources, context);
+  checkText(sources, context);
   auto module = std::make_unique<llvm::Module>(fileName, context);
   llvm::SMDiagnostic problem;
   if (!llvm::LLParser(plain, sources, problem, module.get(), nullptr, context).Run(false)) return module;

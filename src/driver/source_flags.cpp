@@ -1,6 +1,7 @@
 #include "driver/source_flags.h"
 
 #include "driver/compiler_line.h"
+#include "driver/faults.h"
 #include "driver/files.h"
 #include "driver/limits.h"
 #include "driver/usage.h"
@@ -40,13 +41,17 @@ bool fromJSON(const llvm::json::Value &value, RecordedCommand &entry, llvm::json
          fields.mapOptional("command", entry.command) && fields.mapOptional("arguments", entry.arguments);
 }
 
-SourceFlags recordedFlags(const std::string &source, const std::string &database) {
+std::vector<RecordedCommand> readCommands(const std::string &database) {
   const std::string text = readFile(database, limits::inputBytes);
+  const BlameInput blame(database, "malformed compile commands: too deeply nested", text.size());
   auto entries = llvm::json::parse<std::vector<RecordedCommand>>(withoutByteOrderMark(text, database), "commands");
   if (!entries) throw Error(makeLocation(database), "malformed compile commands: " + toString(entries.takeError()));
+  return std::move(*entries);
+}
 
+SourceFlags recordedFlags(const std::string &source, const std::string &database) {
   std::optional<SourceFlags> found;
-  for (const RecordedCommand &entry : *entries) {
+  for (const RecordedCommand &entry : readCommands(database)) {
     const std::string folder = besideFile(database, entry.directory);
     if (!llvm::sys::fs::equivalent((std::filesystem::path(folder) / entry.file).string(), source)) continue;
     std::vector<std::string> words = entry.arguments.empty() ? splitWords(entry.command) : entry.arguments;

@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Regex.h>
 
 #include <filesystem>
 
@@ -76,6 +77,8 @@ std::string StageFolder::pathOf(llvm::StringRef name) const {
 void StageFolder::readHashes() {
   if (!llvm::sys::fs::is_regular_file(pathOf(hashList))) return;
   const std::string list = readFile(pathOf(hashList), limits::mebibyte);
+  static const llvm::Regex ownFormat("^([0-9a-f]{16} [0-9]+-[a-z0-9.-]+\n)*$");
+  if (!ownFormat.match(list)) return moveAside(pathOf(hashList));
   for (const llvm::StringRef line : llvm::split(list, '\n'))
     if (const auto [hash, name] = line.split(' '); !name.empty()) hashes[name.str()] = hash;
 }

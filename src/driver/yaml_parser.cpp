@@ -150,6 +150,13 @@ void checkSpaces(llvm::StringRef text, const std::string &fileName) {
   }
 }
 
+/// yaml-cpp scans all that is in brackets before it reports any of it, so the other limits would come late.
+void checkSeparators(llvm::StringRef text, const std::string &fileName) {
+  if (text.count(',') + text.count('[') + text.count('{') > limits::yamlSeparators)
+    throw Error(makeLocation(fileName), "this file has more than the limit of " +
+                                            std::to_string(limits::yamlSeparators) + " commas and opening brackets");
+}
+
 } // namespace
 
 Yaml parseYaml(llvm::StringRef text, const std::string &fileName) {
@@ -157,6 +164,7 @@ Yaml parseYaml(llvm::StringRef text, const std::string &fileName) {
   std::string lines = llvm::join(llvm::split(withoutByteOrderMark(text, fileName), "\r\n"), "\n");
   std::ranges::replace(lines, '\r', '\n');
   checkSpaces(lines, fileName);
+  checkSeparators(lines, fileName);
   std::istringstream stream(lines);
   TreeBuilder builder(fileName);
   try {

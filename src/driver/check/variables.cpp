@@ -26,7 +26,7 @@ std::uint64_t descriptorHead(const SourceType &descriptor, const SourceType &ele
   return version | rank << 32 | type << 40 | attribute << 48;
 }
 
-/// The array that a value stands for, if it is a pointer or a target.
+/// The array that a value stands for, if it is a pointer, a descriptor, a slice or a container.
 struct Target {
   const SourceType *element = nullptr;
   Variable array;

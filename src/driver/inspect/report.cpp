@@ -61,10 +61,7 @@ private:
     if (stage.name != "differentiate") return;
     for (const Decision &decision : decisionsIn(*module))
       if (const Location &at = decision.location)
-        decisions.push_back(Object{{"file", asUtf8(at->file)},
-                                   {"line", at->line},
-                                   {"text", asUtf8(decision.text)},
-                                   {"loop", decision.isAboutLoop}});
+        decisions.push_back(Object{{"file", asUtf8(at->file)}, {"line", at->line}, {"text", asUtf8(decision.text)}});
   }
 
   void mention(const Location &anywhere) {

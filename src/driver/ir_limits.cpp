@@ -1,8 +1,9 @@
-#include "driver/llvm_limits.h"
+#include "driver/ir_limits.h"
 
 #include "driver/limits.h"
-#include "ir/diagnostic.h"
+#include "ir/module.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/AsmParser/LLLexer.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -12,8 +13,8 @@
 namespace irxc {
 namespace {
 
-Error refusal(const llvm::GlobalValue &owner, const std::string &fileName, const std::string &what) {
-  return {makeLocation(fileName), "'" + owner.getName().str() + "' has " + what};
+Error refusal(llvm::StringRef owner, const std::string &fileName, const std::string &what) {
+  return {makeLocation(fileName), "'" + owner.str() + "' has " + what};
 }
 
 /// LLVM's passes take time in proportion to a value's scalars, and worse than that to a type's depth.
@@ -23,7 +24,7 @@ public:
 
   void checkInMemory(const llvm::Type *type, const llvm::GlobalValue &owner) {
     if (sizeOf(type).depth > limits::typeDepth)
-      throw refusal(owner, fileName,
+      throw refusal(owner.getName(), fileName,
                     "a type that is nested past the limit of " + std::to_string(limits::typeDepth) + " levels");
   }
 
@@ -50,10 +51,10 @@ private:
     checkInMemory(type, owner);
     const Size size = sizeOf(type);
     if (size.scalars > limits::scalarsInValue)
-      throw refusal(owner, fileName,
+      throw refusal(owner.getName(), fileName,
                     "one value with more than the limit of " + std::to_string(limits::scalarsInValue) + " scalars");
     if (size.widestInteger > limits::integerBits)
-      throw refusal(owner, fileName,
+      throw refusal(owner.getName(), fileName,
                     "an integer with more than the limit of " + std::to_string(limits::integerBits) + " bits");
   }
 
@@ -78,26 +79,66 @@ private:
   llvm::DenseMap<const llvm::Type *, Size> known;
 };
 
-/// The instructions of `function` once every `always_inline` call in it is inlined.
-std::uint64_t inlinedSize(const llvm::Function &function,
-                          llvm::DenseMap<const llvm::Function *, std::uint64_t> &known) {
-  // A recursive call stays a call.
-  if (const auto [entry, isNew] = known.try_emplace(&function, 1); !isNew) return entry->second;
-  std::uint64_t size = 0;
+/// For each instruction, the function that is always inlined there, or null.
+std::vector<const llvm::Function *> forcedCallees(const llvm::Function &function) {
+  std::vector<const llvm::Function *> callees;
   for (const llvm::Instruction &instruction : llvm::instructions(function)) {
     const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-    const bool isForced = call && call->getCalledFunction() && call->hasFnAttr(llvm::Attribute::AlwaysInline);
-    size = llvm::SaturatingAdd<std::uint64_t>(size, isForced ? inlinedSize(*call->getCalledFunction(), known) : 1);
+    callees.push_back(call && call->hasFnAttr(llvm::Attribute::AlwaysInline) ? call->getCalledFunction() : nullptr);
   }
-  return known[&function] = size;
+  return callees;
 }
 
-} // namespace
+std::vector<Function *> forcedCallees(Function &function) {
+  std::vector<Function *> callees;
+  walk(function, [&](const Operation &operation) {
+    Function *callee = operation.callee();
+    callees.push_back(callee && callee->has(Trait::Inline) ? callee : nullptr);
+  });
+  return callees;
+}
+
+/// For the functions of LLVM or of irx.
+template <typename Body> class InliningLimit {
+public:
+  void check(Body &function, llvm::StringRef name, const std::string &fileName) {
+    if (inlinedSize(function) > limits::inlinedInstructions)
+      throw refusal(name, fileName,
+                    "more than the limit of " + std::to_string(limits::inlinedInstructions) +
+                        " instructions once its always_inline calls are inlined");
+  }
+
+private:
+  std::uint64_t inlinedSize(Body &function) {
+    // A recursive call stays a call.
+    if (const auto [entry, isNew] = known.try_emplace(&function, 1); !isNew) return entry->second;
+    std::uint64_t size = 0;
+    for (Body *callee : forcedCallees(function))
+      size = llvm::SaturatingAdd<std::uint64_t>(size, callee ? inlinedSize(*callee) : 1);
+    return known[&function] = size;
+  }
+
+  llvm::DenseMap<Body *, std::uint64_t> known;
+};
+
+/// LLVM's lexer takes quadratic time in the digits of an integer.
+void checkDigits(const llvm::SourceMgr &sources, const llvm::MemoryBuffer &text) {
+  constexpr unsigned leastBitsOfDigit = 3;
+  bool isQuoted = false;
+  unsigned digits = 0;
+  for (const char &letter : text.getBuffer()) {
+    isQuoted = letter != '\n' && isQuoted != (letter == '"');
+    digits = llvm::isDigit(letter) && !isQuoted ? digits + 1 : 0;
+    if (digits * leastBitsOfDigit > limits::integerBits)
+      throw Error(
+          makeLocation(text.getBufferIdentifier().str(), sources.FindLineNumber(llvm::SMLoc::getFromPointer(&letter))),
+          "this number has more than the limit of " + std::to_string(limits::integerBits) + " bits");
+  }
+}
 
 /// LLVM's parser recurses into brackets, and takes quadratic time in the depth of a named type.
-void checkNesting(llvm::SourceMgr &sources, llvm::LLVMContext &context) {
+void checkNesting(llvm::SourceMgr &sources, const llvm::MemoryBuffer &text, llvm::LLVMContext &context) {
   using namespace llvm::lltok;
-  const llvm::MemoryBuffer &text = *sources.getMemoryBuffer(sources.getMainFileID());
   // The parser reports what is malformed.
   llvm::SMDiagnostic ignored;
   llvm::LLLexer lexer(text.getBuffer(), sources, ignored, context);
@@ -121,6 +162,14 @@ void checkNesting(llvm::SourceMgr &sources, llvm::LLVMContext &context) {
   }
 }
 
+} // namespace
+
+void checkText(llvm::SourceMgr &sources, llvm::LLVMContext &context) {
+  const llvm::MemoryBuffer &text = *sources.getMemoryBuffer(sources.getMainFileID());
+  checkDigits(sources, text);
+  checkNesting(sources, text, context);
+}
+
 void checkTypes(const llvm::Module &module, const std::string &fileName) {
   TypeLimits types(fileName);
   for (const llvm::GlobalVariable &global : module.globals()) types.checkInMemory(global.getValueType(), global);
@@ -128,12 +177,13 @@ void checkTypes(const llvm::Module &module, const std::string &fileName) {
 }
 
 void checkForcedInlining(const llvm::Module &module, const std::string &fileName) {
-  llvm::DenseMap<const llvm::Function *, std::uint64_t> known;
-  for (const llvm::Function &function : module)
-    if (inlinedSize(function, known) > limits::inlinedInstructions)
-      throw refusal(function, fileName,
-                    "more than the limit of " + std::to_string(limits::inlinedInstructions) +
-                        " instructions once its always_inline calls are inlined");
+  InliningLimit<const llvm::Function> limit;
+  for (const llvm::Function &function : module) limit.check(function, function.getName(), fileName);
+}
+
+void checkForcedInlining(Module &module, const std::string &fileName) {
+  InliningLimit<Function> limit;
+  for (Function &function : module.functions) limit.check(function, function.name, fileName);
 }
 
 } // namespace irxc

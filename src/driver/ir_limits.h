@@ -1,6 +1,6 @@
 #pragma once
 
-// Each throws an `Error` for LLVM IR that is past one of the limits.
+// Each throws an `Error` for code that is past one of the limits. irx's parser checks the rest of its own.
 
 #include <string>
 
@@ -12,9 +12,12 @@ class SourceMgr;
 
 namespace irxc {
 
-/// Of the text in `sources`, before it is parsed.
-void checkNesting(llvm::SourceMgr &sources, llvm::LLVMContext &context);
+class Module;
+
+/// Of the LLVM IR in `sources`, before it is parsed.
+void checkText(llvm::SourceMgr &sources, llvm::LLVMContext &context);
 void checkTypes(const llvm::Module &module, const std::string &fileName);
 void checkForcedInlining(const llvm::Module &module, const std::string &fileName);
+void checkForcedInlining(Module &module, const std::string &fileName);
 
 } // namespace irxc
