@@ -69,9 +69,13 @@ COLD static void advance(Tape *tape, size_t bytes) {
   irxc_rt_rewind(tape, chunk->next, (char *)(chunk->next + 1));
 }
 
-COLD static void retreat(Tape *tape) { irxc_rt_rewind(tape, tape->chunk->previous, tape->chunk->previous->top); }
+/// A chunk stays empty if the block that came next was too large for it.
+COLD static void retreat(Tape *tape) {
+  Chunk *chunk = tape->chunk->previous;
+  while (chunk->previous && chunk->top == (char *)(chunk + 1)) chunk = chunk->previous;
+  irxc_rt_rewind(tape, chunk, chunk->top);
+}
 
-/// `bytes` is a multiple of 8.
 INLINE void *irxc_rt_push(Tape *tape, size_t bytes) {
   if (__builtin_expect(bytes > (size_t)(tape->end - tape->top), 0)) advance(tape, bytes);
   char *block = tape->top;
