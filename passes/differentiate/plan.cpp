@@ -241,11 +241,12 @@ private:
     }
   }
 
-  void needSlots(Node user, const Value *address) {
+  /// Moves to the tape the stack slots at `address` that are gone by the reverse sweep, or else by the root's return.
+  void needSlots(Node user, const Value *address, bool afterReturn = false) {
     for (const Address &target : derivation.known.pointsTo.of(address)) {
       Operation *site = derivation.known.pointsTo.objects[target.object].site;
-      if (!site || !site->is(Opcode::Alloca) || (site->block->function == &derivation.root && lastsForCall(*site)))
-        continue;
+      if (!site || !site->is(Opcode::Alloca)) continue;
+      if (!afterReturn && site->block->function == &derivation.root && lastsForCall(*site)) continue;
       cut.require(user, undos.contains(site) ? undos[site].node : MinCut::never);
     }
   }
@@ -266,6 +267,9 @@ private:
     cut.charge(undo.node, MinCut::never, costs.ofUndoing(operation, undo.isRedone));
     if (!calls(operation, Trait::Frees)) needOperands(undo.node, *undo.placeholder);
     if (operation.has(Writes)) needMemory(undo.node, operation, addressWritten(operation));
+    // A root that may throw has a caller that leaves the tape for it, and only then is the write redone.
+    if (operation.has(Writes) && undo.isRedone && !derivation.root.has(Trait::NoUnwind))
+      needSlots(undo.node, addressWritten(operation), /*afterReturn=*/true);
   }
 
   void addSources(Value *value) {
