@@ -3,9 +3,6 @@
 
 #include "runtime.h"
 
-void *irxc_rt_push(Tape *tape, size_t bytes);
-void *irxc_rt_pop(Tape *tape, size_t bytes);
-
 /// As wide as a pointer, which suits both widths of the library's integers.
 typedef ptrdiff_t Index;
 

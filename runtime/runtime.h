@@ -45,7 +45,9 @@ typedef struct {
   Page *spare;
 } Plane;
 
-/// A block of tangents for memory that forward mode allocates.
+enum { BLOCK_ALIGNMENT = 64 };
+
+/// It stands just before each block of `irxc_rt_new_block`.
 typedef struct Block {
   struct Block *previous, *next;
   void *allocation;
@@ -78,7 +80,7 @@ typedef struct Tape {
   Plane widths;
   /// The derivatives of memory that was there before the call and came with none.
   Plane keyed;
-  /// Copies of the mirrors, where an outer derivative can see them.
+  /// Copies of the mirrors, where an outer derivative can see them, and the lists of parking.c.
   Plane slots;
   Block *blocks;
   /// See `irxc_rt_adjoint_tape`.
@@ -92,10 +94,14 @@ _Noreturn void irxc_rt_fail(const char *message);
 void *irxc_rt_require(void *block);
 void *irxc_rt_extend(Buffer *buffer, size_t bytes);
 static inline size_t tapeSize(const Tape *tape) { return tape->chunk->before + (size_t)(tape->top - tape->begin); }
+/// `bytes` is a multiple of 8.
+void *irxc_rt_push(Tape *tape, size_t bytes);
+void *irxc_rt_pop(Tape *tape, size_t bytes);
 /// Drops all that was pushed since the tape stood there.
 void irxc_rt_rewind(Tape *tape, Chunk *chunk, char *top);
 void irxc_rt_free_later(Tape *tape, void (*release)(void *, size_t, size_t), void *block, size_t first, size_t second);
 void irxc_rt_free_deferred(Tape *tape, size_t mark);
+/// Zeros, which last until they are deleted or the derivative returns.
 void *irxc_rt_new_block(Tape *tape, size_t bytes);
 void irxc_rt_delete_block(void *tangents, Tape *tape);
 

@@ -229,9 +229,6 @@ static void put(Tape *tape, const char *pointer, char *shadow, size_t isKeyed, c
   tape->scratch.size = 0;
 }
 
-enum { BLOCK_ALIGNMENT = 64 };
-
-/// Zeroed tangents, which last until they are deleted or the derivative returns.
 void *irxc_rt_new_block(Tape *tape, size_t bytes) {
   char *allocation = irxc_rt_require(bytes < PTRDIFF_MAX ? calloc(1, sizeof(Block) + BLOCK_ALIGNMENT + bytes) : NULL);
   char *tangents = allocation + sizeof(Block);

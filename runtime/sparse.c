@@ -79,8 +79,6 @@ INLINE int *irxc_rt_pattern_start(const Pattern *pattern) { return pattern->star
 INLINE int *irxc_rt_pattern_column(const Pattern *pattern) { return pattern->column; }
 INLINE int *irxc_rt_pattern_color(const Pattern *pattern) { return pattern->color; }
 
-void *irxc_rt_push(Tape *tape, size_t bytes);
-
 Tape *irxc_rt_workspace_begin(void) { return irxc_rt_enter(); }
 void irxc_rt_workspace_end(Tape *tape) { irxc_rt_leave(tape); }
 

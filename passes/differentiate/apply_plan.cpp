@@ -2,6 +2,7 @@
 // of their `if`s. In an innermost counted loop it goes into an array, reserved before the loop so that the loop can be
 // vectorized. Otherwise it is pushed at the end of its block, and popped at the start of that block's reverse.
 
+#include "passes/differentiate/parking.h"
 #include "passes/differentiate/plan.h"
 #include "passes/differentiate/runtime.h"
 
@@ -50,9 +51,9 @@ private:
     Builder reverse = Builder::before(*undo.placeholder);
     if (calls(operation, Trait::Frees)) return deferFree(operation);
     if (operation.is(Opcode::Alloca)) {
+      operation.attributes = slotOnTape(derivation, operation, operation.attributes.alignment);
       operation.opcode = Opcode::TapeReserve;
       operation.operands.insert(operation.operands.begin(), derivation.tapeAt(forward));
-      operation.attributes.integers = {derivation.newTapeNumber()};
       addRemark(operation, "a local variable that the reverse sweep reads");
       tapeOperation(reverse, Opcode::TapeRelease, operands[0], Type::pointer(), operation.attributes);
       return;

@@ -4,6 +4,7 @@
 #include "passes/differentiate/companions.h"
 #include "passes/differentiate/inner_runtime.h"
 #include "passes/differentiate/mirrors.h"
+#include "passes/differentiate/parking.h"
 #include "passes/differentiate/redirects.h"
 #include "passes/differentiate/runtime.h"
 #include "passes/differentiate/shared_globals.h"
@@ -100,12 +101,15 @@ private:
 
   /// Zeroed derivatives, which in reverse mode last until the reverse sweep comes back here.
   Value *allocate(Builder &builder, Value *bytes) {
-    Value *tape = derivation.tapeAt(builder);
-    if (derivation.isForward()) return callRuntime(builder, Runtime::NewBlock, {tape, bytes});
-    const Attributes attributes = {.alignment = shadowAlignment, .integers = {derivation.newTapeNumber()}};
-    Operation &reserve = builder.create(Opcode::TapeReserve, {tape, bytes}, Type::pointer(), attributes);
-    reserve.remark = "a shadow";
-    return cleared(builder, reserve.result(), bytes);
+    if (derivation.isForward()) return callRuntime(builder, Runtime::NewBlock, {derivation.tapeAt(builder), bytes});
+    return reserve(builder, bytes, {.alignment = shadowAlignment, .integers = {derivation.newTapeNumber()}});
+  }
+
+  Value *reserve(Builder &builder, Value *bytes, const Attributes &attributes) const {
+    Operation &block =
+        builder.create(Opcode::TapeReserve, {derivation.tapeAt(builder), bytes}, Type::pointer(), attributes);
+    block.remark = "a shadow";
+    return isParked(attributes) ? block.result() : cleared(builder, block.result(), bytes);
   }
 
   Value *shadowOfSlot(Operation &slot) {
@@ -114,7 +118,7 @@ private:
     const bool staysOnStack =
         derivation.isForward() || (slot.block->function == &derivation.root && lastsForCall(slot));
     return staysOnStack ? cleared(builder, builder.createLike(slot, slot.operands).result(), bytes)
-                        : allocate(builder, bytes);
+                        : reserve(builder, bytes, slotOnTape(derivation, slot, shadowAlignment));
   }
 
   /// After a call, and after the test of whether it threw.
@@ -125,13 +129,11 @@ private:
 
   Value *shadowOfBlock(Operation &call) {
     Builder builder = afterReturn(call);
-    Value *bytes = builder.size(1);
-    if (const Function *usableSize = module.findFunction("malloc_usable_size");
-        usableSize && call.callee()->name.ends_with("alloc")) {
-      bytes = builder.call(*usableSize, call.result()).result();
-    } else {
-      bytes = bytesAllocatedBy(builder, call);
-    }
+    // The model of `realloc` copies as much as the block really holds.
+    const Function *usableSize = module.findFunction("malloc_usable_size");
+    Value *bytes = usableSize && call.callee()->name.ends_with("alloc")
+                       ? builder.call(*usableSize, call.result()).result()
+                       : bytesAllocatedBy(builder, call);
     Value *failed = builder.compare(Predicate::Eq, call.results[0], module.zero(Type::pointer()));
     if (call.has(Flag::Unwind) && !leavesWhenUnwound(call))
       failed = builder.select(call.results[1], call.results[1], failed);

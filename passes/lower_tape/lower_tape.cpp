@@ -2,8 +2,10 @@
 
 #include "ir/current_function.h"
 #include "ir/rewrite.h"
+#include "passes/differentiate/parking.h"
 #include "passes/differentiate/runtime.h"
 #include "passes/lower_tape/large_frames.h"
+#include "passes/lower_tape/parked_blocks.h"
 #include "passes/passes.h"
 
 #include <numeric>
@@ -81,7 +83,8 @@ void lowerTape(Module &module) {
         lowerPush(builder, *operation);
       else if (operation->is(Opcode::TapePop))
         lowerPop(builder, *operation, replacements);
-      else if (operation->is(Opcode::TapeReserve) || operation->is(Opcode::TapeRelease))
+      else if ((operation->is(Opcode::TapeReserve) || operation->is(Opcode::TapeRelease)) &&
+               !isParked(operation->attributes))
         replacements[operation->result()] = lowerBlock(builder, *operation);
       else
         continue;
@@ -89,6 +92,7 @@ void lowerTape(Module &module) {
     }
     replaceUses(function, replacements);
     for (Operation *operation : lowered) operation->erase();
+    lowerParkedBlocks(function);
     if (function.derivative || !lowered.empty()) moveLargeFrameToTape(function);
   }
 }

@@ -1,0 +1,28 @@
+#include "passes/differentiate/parking.h"
+
+namespace irxc {
+namespace {
+
+/// For less, looking for the parts in use costs more than keeping the whole.
+constexpr std::int64_t fewestParkedBytes = 2048;
+
+bool mayRunOften(const Derivation &derivation, const Function *function) {
+  while (function != &derivation.root) {
+    const llvm::ArrayRef<Operation *> calls = derivation.known.program.callers.at(function);
+    if (calls.size() > 1 || loopAround(*calls[0])) return true;
+    function = calls[0]->block->function;
+  }
+  return false;
+}
+
+} // namespace
+
+Attributes slotOnTape(Derivation &derivation, const Operation &slot, std::uint64_t alignment) {
+  Attributes attributes = {.alignment = alignment, .integers = {derivation.newTapeNumber()}};
+  if (slot.block == &slot.block->function->entry() && alignment <= parkedAlignment &&
+      slot.operands[0]->asInteger().value_or(0) >= fewestParkedBytes && mayRunOften(derivation, slot.block->function))
+    attributes.integers.push_back(1);
+  return attributes;
+}
+
+} // namespace irxc
