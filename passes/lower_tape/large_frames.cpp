@@ -3,16 +3,13 @@
 #include "ir/rewrite.h"
 #include "passes/differentiate/runtime.h"
 #include "passes/differentiate/sweeps.h"
+#include "targets/x86/huge_functions.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
 
 namespace irxc {
 namespace {
-
-/// In operations.
-constexpr unsigned longWait = 500;
-constexpr std::size_t mostWaitingOnStack = 1024;
 
 using Users = llvm::SmallVector<Operation *, 2>;
 
@@ -26,7 +23,7 @@ llvm::MapVector<Value *, Users> waitingValues(Function &function) {
     for (Value *operand : operation.operands) {
       const auto seen = lastSeen.find(operand);
       if (seen == lastSeen.end()) continue;
-      if (now - std::exchange(seen->second, now) > longWait || waiting.contains(operand))
+      if (now - std::exchange(seen->second, now) > x86::longLife || waiting.contains(operand))
         waiting[operand].push_back(&operation);
     }
     if (operation.is(Opcode::Alloca) || (operation.is(Opcode::PtrAdd) && operation.operands[1]->isConstant())) return;
@@ -41,7 +38,7 @@ void moveLargeFrameToTape(Function &function) {
   // An exception would take the tape with it.
   if (!function.has(Trait::NoUnwind) || function.blocks.size() != 1) return;
   const llvm::MapVector<Value *, Users> waiting = waitingValues(function);
-  if (waiting.size() <= mostWaitingOnStack) return;
+  if (waiting.size() <= x86::mostLongLived) return;
 
   auto roomFor = [&](const Value *value) { return llvm::alignTo(function.module->bytesOf(value->type), 8); };
   std::uint64_t bytes = 0;
@@ -59,11 +56,18 @@ void moveLargeFrameToTape(Function &function) {
     // LLVM would hand a plain store's value to the load.
     Builder after = Builder::after(*value->definer);
     after.store(value, slot(after), 1).attributes.flags.set(Flag::Volatile);
-    Builder before = Builder::before(*ancestorIn(value->block(), users.front()));
-    Value *loaded = before.load(value->type, slot(before), 1);
-    loaded->definer->attributes.flags.set(Flag::Volatile);
-    loaded->linear = value->linear;
-    for (Operation *user : users) llvm::replace(user->operands, value, loaded);
+    // One load for all the users would stay on the stack between them.
+    const Operation *last = nullptr;
+    Value *loaded = nullptr;
+    for (Operation *user : users) {
+      if (Operation *place = ancestorIn(value->block(), user); place != std::exchange(last, place)) {
+        Builder before = Builder::before(*place);
+        loaded = before.load(value->type, slot(before), 1);
+        loaded->definer->attributes.flags.set(Flag::Volatile);
+        loaded->linear = value->linear;
+      }
+      llvm::replace(user->operands, value, loaded);
+    }
   }
   for (Operation *operation : operationsOf(function)) {
     // LLVM would put a long sum's additions after the last of its terms.

@@ -6,6 +6,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include <queue>
@@ -16,11 +17,9 @@ namespace {
 // All in instructions.
 constexpr unsigned largeFunction = 8'000;
 constexpr unsigned hugeFunction = 25'000;
-constexpr unsigned longLife = 500;
+constexpr unsigned longestBlock = 500;
 /// Threading jumps and sinking code take far longer over a branch than over arithmetic.
 constexpr unsigned weightOfBranch = 8;
-/// Long-lived values at one place.
-constexpr unsigned mostForAllocator = 1024;
 
 /// The blocks of small loops, where a run's time goes, and where LLVM's does not.
 class TightLoops {
@@ -59,10 +58,26 @@ void splitLongBlocks(llvm::Function &function) {
   for (llvm::BasicBlock &block : function) {
     unsigned count = 0;
     for (llvm::Instruction &instruction : llvm::make_range(block.getFirstNonPHIOrDbgOrAlloca(), block.end()))
-      if (++count % longLife == 0 && !block.getTerminatingMustTailCall()) cuts.push_back(&instruction);
+      if (++count % longestBlock == 0 && !block.getTerminatingMustTailCall()) cuts.push_back(&instruction);
   }
   // From the end, so that each instruction moves once.
   for (llvm::Instruction *cut : llvm::reverse(cuts)) cut->getParent()->splitBasicBlock(cut);
+}
+
+/// An address at a constant offset costs nothing where it is used, and a register or a slot until then.
+void sinkOffsets(llvm::Function &function) {
+  for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    const auto *offset = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
+    if (!offset || !offset->hasAllConstantIndices()) continue;
+    for (llvm::Use &use : llvm::make_early_inc_range(instruction.uses())) {
+      auto *access = llvm::cast<llvm::Instruction>(use.getUser());
+      if (llvm::getLoadStorePointerOperand(access) != offset || access->getParent() == offset->getParent()) continue;
+      llvm::Instruction *copy = offset->clone();
+      copy->insertBefore(access->getIterator());
+      use.set(copy);
+    }
+    if (offset->use_empty()) instruction.eraseFromParent();
+  }
 }
 
 void spill(llvm::Function &function) {
@@ -92,9 +107,28 @@ void spill(llvm::Function &function) {
     mostAtOnce = std::max(mostAtOnce, ends.size());
   }
   // Each gets a slot of its own here, where the register allocator would share them.
-  if (mostAtOnce <= mostForAllocator) return;
+  if (mostAtOnce <= mostLongLived) return;
   for (llvm::Instruction *value : longLived) llvm::DemoteRegToStack(*value, /*VolatileLoads=*/true);
 }
+
+/// `optnone` also stops the pass that lets spilled values share slots, so that a frame would grow with the length of
+/// its function. A pass asks the gate just before it looks for the attribute, which is therefore off for that one.
+class SlotSharingGate : public llvm::OptPassGate {
+public:
+  bool isEnabled() const override { return !exempted.empty(); }
+
+  bool shouldRunPass(llvm::StringRef pass, llvm::StringRef) const override {
+    for (llvm::Function *function : exempted) {
+      if (pass == "stack-slot-coloring")
+        function->removeFnAttr(llvm::Attribute::OptimizeNone);
+      else if (!function->hasOptNone())
+        function->addFnAttr(llvm::Attribute::OptimizeNone);
+    }
+    return true;
+  }
+
+  std::vector<llvm::Function *> exempted;
+};
 
 } // namespace
 
@@ -109,10 +143,17 @@ void exemptHugeFunctions(llvm::Module &module) {
 }
 
 void spillLongLivedValues(llvm::Module &module) {
+  // A context does not own its gate, and a thread compiles one module at a time.
+  thread_local SlotSharingGate gate;
+  gate.exempted.clear();
+  module.getContext().setOptPassGate(gate);
   for (llvm::Function &function : module) {
     if (function.getInstructionCount() < largeFunction && !function.hasOptNone()) continue;
     spill(function);
-    if (function.hasOptNone()) splitLongBlocks(function);
+    if (!function.hasOptNone()) continue;
+    splitLongBlocks(function);
+    sinkOffsets(function);
+    gate.exempted.push_back(&function);
   }
 }
 

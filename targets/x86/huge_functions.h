@@ -9,10 +9,18 @@ class Module;
 
 namespace irxc::x86 {
 
+/// A value is long-lived if it waits for more than this many instructions.
+constexpr unsigned longLife = 500;
+/// The most such values that are left to the register allocator. Beyond it, `lower-tape` moves a derivative's to a
+/// tape, and `spillLongLivedValues` takes what that cannot: those of other functions, and those that the optimizer
+/// makes.
+constexpr unsigned mostLongLived = 1024;
+
 /// Keeps LLVM's optimizer away from the very largest functions.
 void exemptHugeFunctions(llvm::Module &module);
 
 /// In large functions, keeps on the stack what the register allocator would spend a long time deciding to put there.
+/// In exempted ones, has the code generator share the slots of the rest.
 void spillLongLivedValues(llvm::Module &module);
 
 } // namespace irxc::x86
