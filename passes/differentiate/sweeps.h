@@ -46,10 +46,4 @@ inline bool isInScope(const Value *value, const Block *block) {
   return value->isConstant() || encloses(*value->block(), block);
 }
 
-/// The operation of `block` that is `operation` or holds it.
-template <typename Op> Op *ancestorIn(const Block *block, Op *operation) {
-  while (operation->block != block) operation = operation->block->parent;
-  return operation;
-}
-
 } // namespace irxc

@@ -2,7 +2,6 @@
 
 #include "ir/rewrite.h"
 #include "passes/differentiate/runtime.h"
-#include "passes/differentiate/sweeps.h"
 #include "targets/x86/huge_functions.h"
 
 #include <llvm/ADT/DenseSet.h>

@@ -28,6 +28,11 @@ bool isPure(const Operation &operation);
 bool encloses(const Block &outer, const Block *inner);
 /// The innermost loop of its function that holds `operation`, if any.
 const Operation *loopAround(const Operation &operation);
+/// The operation of `block` that is `operation` or holds it.
+template <typename Op> Op *ancestorIn(const Block *block, Op *operation) {
+  while (operation->block != block) operation = operation->block->parent;
+  return operation;
+}
 
 /// Removes unreachable blocks, and the operations, block arguments and region results that nothing needs.
 void removeDeadCode(Function &function);
