@@ -63,7 +63,6 @@ static void markDoomedBlocks(Body &body) {
 }
 
 Body::Body(const Entity &entity) {
-  const std::string fileName = entity.file->buffer->getBufferIdentifier().str();
   const bool hasSourceLines = entity.file->isUser() && findLocation(entity.comment);
   unsigned number = entity.line;
   for (StringRef line : llvm::split(entity.body, '\n')) {
@@ -80,9 +79,9 @@ Body::Body(const Entity &entity) {
       if (blocks.empty()) blocks.emplace_back(); // A global's initializer has no label.
       Location &location = blocks.back().instructions.emplace_back(parseInstruction(line)).location;
       if (!entity.file->isUser()) location = nullptr;
-      if (entity.file->isUser() && !location && !hasSourceLines) location = makeLocation(fileName, number);
+      if (entity.file->isUser() && !location && !hasSourceLines) location = entity.file->locationOf(number);
     } catch (const Refusal &refusal) {
-      throw Error(makeLocation(fileName, entity.file->isUser() ? number : 0), refusal.what());
+      throw Error(entity.file->locationOf(number), refusal.what());
     }
   }
   if (blocks.empty() || llvm::any_of(blocks, [](const SilBlock &block) { return block.instructions.empty(); }))

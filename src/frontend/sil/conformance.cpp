@@ -147,6 +147,10 @@ bool TypeContext::isReference(Ty type) {
   }
 }
 
+bool TypeContext::isBoxed(Ty type) {
+  return (type->is(Kind::Existential) || type->is(Kind::Opened)) && !isReference(type);
+}
+
 ArrayRef<TypeContext::Conformance> TypeContext::conformancesOf(Ty type) const {
   const auto found = type->declaration ? conformances.find(type->declaration) : conformances.end();
   return found == conformances.end() ? ArrayRef<Conformance>() : ArrayRef(found->second);

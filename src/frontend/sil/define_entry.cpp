@@ -81,10 +81,7 @@ private:
       out.finish(leaves);
       return;
     }
-    std::vector<Ty> parts;
-    parts.reserve(entry.signature.results.size());
-    for (const Signature::Slot &slot : entry.signature.results) parts.push_back(slot.type);
-    const Ty type = out.types.tuple(parts);
+    const Ty type = out.types.typeOf(entry.signature.results);
     Value *place = passing.indirect ? arguments[passing.pieces[0].index] : out.temporary(type).leaf();
     out.write({type, leaves}, viewAt(type, place));
     Values results;

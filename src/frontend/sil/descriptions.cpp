@@ -48,28 +48,18 @@ private:
   void open(const SilValue &address) {
     Value *object = out.read(address).leaf();
     const Knowledge &knowledge = out.translator.knowledge;
-    const bool isBoxed = !out.types.isReference(address.type);
-    Block &rest = out.newBlock();
+    const bool isBoxed = out.types.isBoxed(address.type);
     auto visit = [&](Ty type) {
       callPrelude("irxc.describe", {type},
                   {isBoxed ? out.boxContents(type, object) : addressOf(type, address.leaf()), isNested});
-      out.branch(rest);
     };
-    out.switchOnType(out.typeOf(object),
-                     subtypes(out.types, isBoxed ? knowledge.erased : knowledge.classes, address.type), visit);
-    out.moveTo(rest);
+    out.whenType(out.typeOf(object), subtypes(out.types, isBoxed ? knowledge.erased : knowledge.classes, address.type),
+                 visit);
   }
 
   /// Visits the type that `id` stands for, which is `declared` or a subtype.
   void withVeryType(Value *id, Ty declared, llvm::function_ref<void(Ty)> visit) {
-    Block &rest = out.newBlock();
-    auto visitAndLeave = [&](Ty type) {
-      visit(type);
-      out.branch(rest);
-    };
-    out.switchOnType(id, possibleTypes(out.translator.knowledge, declared), visitAndLeave,
-                     [&] { visitAndLeave(declared); });
-    out.moveTo(rest);
+    out.whenType(id, possibleTypes(out.translator.knowledge, declared), visit, [&] { visit(declared); });
   }
 
   void instance(const SilValue &address) {

@@ -22,6 +22,12 @@ Value *Emitter::element(Ty type, Value *first, Value *index) {
   return offset(first, index, static_cast<std::int64_t>(layoutOf(type).stride()));
 }
 
+Value *Emitter::bytesOfElements(Ty type, Value *count) {
+  const auto stride = static_cast<std::int64_t>(layoutOf(type).stride());
+  if (!count->isConstant()) trapIf(compare(Predicate::UGt, count, i64(INT64_MAX / 4 / stride)));
+  return mul(count, i64(stride));
+}
+
 Block &Emitter::newBlock(const Types &arguments) {
   Block &added = function.addBlock();
   for (const Type &type : arguments) added.addArgument(type);
@@ -98,6 +104,20 @@ void Emitter::switchOnType(Value *id, ArrayRef<Ty> cases, llvm::function_ref<voi
     otherwise();
   else
     trap();
+}
+
+void Emitter::whenType(Value *id, ArrayRef<Ty> cases, llvm::function_ref<void(Ty)> visit, Action otherwise) {
+  Block &rest = newBlock();
+  auto visitAndLeave = [&](Ty type) {
+    visit(type);
+    branch(rest);
+  };
+  auto otherwiseAndLeave = [&] {
+    otherwise();
+    branch(rest);
+  };
+  switchOnType(id, cases, visitAndLeave, otherwise ? Action(otherwiseAndLeave) : nullptr);
+  moveTo(rest);
 }
 
 void Emitter::finish(ArrayRef<Value *> results) {

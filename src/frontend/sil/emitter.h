@@ -62,6 +62,8 @@ public:
   Value *isNonZero(Value *value) { return compare(Predicate::Ne, value, module().zero(value->type)); }
   Value *at(Value *pointer, std::uint64_t bytes) { return offset(pointer, size(static_cast<std::int64_t>(bytes))); }
   Value *element(Ty type, Value *first, Value *index);
+  /// Traps where that many would overflow a size.
+  Value *bytesOfElements(Ty type, Value *count);
 
   // Control flow
 
@@ -75,6 +77,8 @@ public:
   /// Runs the case whose type has the id. Each case must end its block; so must `otherwise`, which traps if it is null.
   void switchOnType(Value *id, llvm::ArrayRef<Ty> cases, llvm::function_ref<void(Ty)> visit,
                     Action otherwise = nullptr);
+  /// Likewise, but all the cases go on to what follows.
+  void whenType(Value *id, llvm::ArrayRef<Ty> cases, llvm::function_ref<void(Ty)> visit, Action otherwise = nullptr);
   void finish(llvm::ArrayRef<Value *> results);
 
   // Values and memory
@@ -86,6 +90,8 @@ public:
   SilValue zero(Ty type) const;
   unsigned aliasClass(const SilValue &address, const Leaf &leaf) const;
   SilValue read(const SilValue &address);
+  /// An object itself, or what an address holds.
+  SilValue valueOf(const SilValue &operand) { return operand.isAddress ? read(operand) : operand; }
   void write(const SilValue &value, const SilValue &address);
   /// A field, an element or a payload of an object or an address.
   SilValue project(const SilValue &whole, const Layout::Member &member);
@@ -104,6 +110,8 @@ public:
   /// A box for one value. The header says `identity`.
   Value *allocateBox(Ty contents, Ty identity);
   SilValue boxContents(Ty contents, Value *box);
+  /// Storage that is full with `count` elements, which are not set.
+  Value *allocateArray(Ty element, Value *count);
   /// Takes over `value`.
   Value *erase(const SilValue &value);
   Value *allocateBytes(Value *bytes);

@@ -37,10 +37,7 @@ std::string parameterName(const Entity &entity, unsigned position) {
 }
 
 const SourceType *describeResult(Knowledge &knowledge, CViews &views, const Signature &signature) {
-  std::vector<Ty> parts;
-  parts.reserve(signature.results.size());
-  for (const Signature::Slot &slot : signature.results) parts.push_back(slot.type);
-  const Ty type = parts.size() == 1 ? parts.front() : knowledge.types.tuple(parts);
+  const Ty type = knowledge.types.typeOf(signature.results);
   if (knowledge.layouts.of(type).leaves.empty()) return nullptr;
   if (!knowledge.layouts.of(type).isTrivial())
     throw Refusal("it returns '" + type->str() + "', which C cannot own; return it through an inout parameter");
@@ -75,10 +72,9 @@ std::vector<Entry> listEntries(const Sources &sources) {
 
 void describeEntry(Knowledge &knowledge, CViews &views, Entry &entry) {
   const Entity &native = nativeOf(knowledge.sources, entry.entity);
-  const TypeSyntax syntax = entry.entity->type();
-  if (syntax.function && !syntax.function->generics.parameters.empty())
-    throw Refusal("it is generic; request a function that calls it with concrete types");
-  const Signature &signature = entry.signature = knowledge.types.resolveSignature(syntax, {entry.entity->file}, {});
+  if (entry.entity->isGeneric()) throw Refusal("it is generic; request a function that calls it with concrete types");
+  const Signature &signature = entry.signature =
+      knowledge.types.resolveSignature(entry.entity->type(), {entry.entity->file}, {});
   if (signature.canThrow()) throw Refusal("it throws; request a function that catches the error");
   if (signature.isCoroutine) throw Refusal("it is a coroutine");
 

@@ -31,15 +31,11 @@ struct Component {
   bool isReference = false;
 };
 
-const Layout &fieldsOf(Layouts &layouts, Ty type) {
-  return type->isClass() ? layouts.ofObject(type) : layouts.of(type);
-}
-
 Component readComponent(Lowering &lowering, Ty base, const std::vector<Ty> &typeArguments) {
   Scanner &in = lowering.in;
   Component component = {.kind = in.expectWord()};
   if (component.kind == "stored_property") {
-    component.member = lowering.member(fieldsOf(lowering.knowledge.layouts, base));
+    component.member = lowering.member(lowering.knowledge.layouts.ofFields(base));
     component.isReference = base->isClass();
   } else if (component.kind == "tuple_element") {
     in.expect("#");
@@ -52,8 +48,7 @@ Component readComponent(Lowering &lowering, Ty base, const std::vector<Ty> &type
   auto accessor = [&](StringRef opening) -> std::optional<Target> {
     const Entity *entity = lowering.knowledge.sources.function(in.rest().split(opening).second.split(' ').first);
     if (!entity) return std::nullopt;
-    const std::shared_ptr<const FunctionSyntax> syntax = entity->type().function;
-    return Target{entity, syntax && syntax->generics.parameters.empty() ? std::vector<Ty>() : typeArguments};
+    return Target{entity, entity->isGeneric() ? typeArguments : std::vector<Ty>()};
   };
   component.getter = accessor(" getter @");
   component.setter = accessor(" setter @");
@@ -115,7 +110,7 @@ private:
       if (component.kind == "optional_force") out.trapIf(out.isZero(out.tagOf(base)));
       out.when(out.isNonZero(out.tagOf(base)), [&] { visit(out.project(base, out.layoutOf(base.type).at(1))); });
     } else {
-      const Layout::Member &member = fieldsOf(out.translator.layouts, base.type).at(component.member);
+      const Layout::Member &member = out.translator.layouts.ofFields(base.type).at(component.member);
       if (member.type != component.type)
         throw Refusal("a key path through the property '" + member.name + "' is not supported");
       visit(base.type->isClass() ? out.field(out.read(base), member) : out.project(base, member));
@@ -181,7 +176,7 @@ void lowerKeyPath(Lowering &lowering) {
   Values leaves(firstIndexSlot, out.null());
   for (const SilValue &index : indices) {
     parts.push_back(index.type);
-    leaves.append((index.isAddress ? out.read(index) : index).leaves);
+    leaves.append(out.valueOf(index).leaves);
   }
   const Ty contents = lowering.types.tuple(parts);
   leaves[readerSlot] = defineWalker(lowering, type, contents, path, /*writes=*/false);

@@ -98,6 +98,8 @@ public:
   const Layout &of(Ty type);
   /// The header and the fields of an instance of a class, or the header and the one member of a box.
   const Layout &ofObject(Ty type);
+  /// Where the stored properties are: in the instance, or in the value itself.
+  const Layout &ofFields(Ty type) { return type->isClass() ? ofObject(type) : of(type); }
 
   /// A case of a local enum has the payload that it is first made with. Throws `LayoutChanged` then.
   void learnPayload(Ty type, std::size_t index, Ty payload);

@@ -28,12 +28,10 @@ std::vector<StringRef> localMembersIn(StringRef text) {
   return members;
 }
 
-StringRef nameIn(StringRef comment) { return comment.split(", loc ").first.split(", scope ").first.trim(); }
-
 /// The parts of a comment like `Inner.mass.getter in Body #1 in f(_:)`, if it is of a getter, an `init` or a `deinit`.
 struct LocalMember {
   static std::optional<LocalMember> of(const Entity &function) {
-    auto [path, place] = nameIn(function.comment).split(" in ");
+    auto [path, place] = function.swiftName().split(" in ");
     const auto [name, rest] = place.split(' ');
     if (!rest.starts_with("#") || Scanner(name).word() != name || name == "closure" || path.contains(' '))
       return std::nullopt;
@@ -124,7 +122,7 @@ private:
                                                file.differentiabilityWitnesses)) {
       if (!entity.header.contains(name) && !entity.body.contains(name)) continue;
       // A table has the names of its functions after a tab.
-      llvm::SmallVector<StringRef> functions = {nameIn(entity.comment)};
+      llvm::SmallVector<StringRef> functions = {entity.swiftName()};
       if (entity.header.starts_with("sil_"))
         for (const StringRef line : llvm::split(entity.body, '\n'))
           functions.push_back(line.split("\t// ").second.trim());

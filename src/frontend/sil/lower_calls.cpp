@@ -67,9 +67,7 @@ void apply(Lowering &lowering) {
   else
     arrive(out.callClosure(application.function, call));
 
-  std::vector<Ty> parts;
-  for (const Signature::Slot &slot : call.signature.returned()) parts.push_back(slot.type);
-  SilValue result = {parts.size() == 1 ? parts.front() : lowering.types.tuple(parts)};
+  SilValue result = {lowering.types.typeOf(call.signature.returned())};
   Types types = out.layoutOf(result.type).leafTypes();
   types.push_back(Type::boolean());
   result.leaves = join.finish(types);
@@ -78,18 +76,13 @@ void apply(Lowering &lowering) {
   lowering.define(result);
   if (lowering.instruction->opcode == "apply") return;
 
-  auto label = [&] {
-    lowering.in.expect(",");
-    lowering.in.word();
-    return lowering.in.expectWord();
-  };
-  const StringRef normal = label();
+  const StringRef normal = lowering.namedLabel();
   if (!threw->isZero() && call.signature.canThrow()) {
     Block &failed = out.newBlock();
     Block &rest = out.newBlock();
     out.branch(threw, {&failed}, {&rest});
     out.moveTo(failed);
-    lowering.jump(label(), out.read(addressOf(call.signature.error->type, call.errorSlot)));
+    lowering.jump(lowering.namedLabel(), out.read(addressOf(call.signature.error->type, call.errorSlot)));
     out.moveTo(rest);
   }
   lowering.jump(normal, result);

@@ -24,7 +24,7 @@ public:
       success(out.retain(value));
     } else if (source->isStandard("Optional")) {
       fromOptional(value, target, success);
-    } else if (isBoxed(source)) {
+    } else if (types.isBoxed(source)) {
       auto unbox = [&](Ty type) { emit(out.read(out.boxContents(type, value.leaf())), target, success); };
       std::vector<Ty> cases = subtypes(types, knowledge.erased, source);
       out.switchOnType(out.typeOf(value.leaf()), cases, unbox, failure);
@@ -38,7 +38,7 @@ public:
         knowledge.erased.insert(instance);
       auto succeed = [&](Ty) { success({target, value.leaves}); };
       out.switchOnType(value.leaf(), possibleTypes(knowledge, target->arguments.front()), succeed, failure);
-    } else if (isBoxed(target) && types.isSubtype(source, target)) {
+    } else if (types.isBoxed(target) && types.isSubtype(source, target)) {
       success({target, {out.erase(out.retain(value))}});
     } else if (convertsElements(source, target) || target->isStandard("AnyHashable") ||
                (source->isKeyPath() && target->isKeyPath()) || target->str() == "any AnyObject") {
@@ -49,10 +49,6 @@ public:
   }
 
 private:
-  bool isBoxed(Ty type) const {
-    return (type->is(Kind::Existential) || type->is(Kind::Opened)) && !types.isReference(type);
-  }
-
   static bool convertsElements(Ty source, Ty target) {
     const bool isCollection = source->isArray() || source->isStandard("Dictionary") || source->isStandard("Set");
     return source->kind == target->kind && source->declaration == target->declaration &&
@@ -66,7 +62,7 @@ private:
     out.moveTo(none);
     if (target->isStandard("Optional"))
       success(out.zero(target));
-    else if (isBoxed(target) && types.isSubtype(value.type, target))
+    else if (types.isBoxed(target) && types.isSubtype(value.type, target))
       success({target, {out.erase(value)}});
     else
       failure();
@@ -77,7 +73,7 @@ private:
   void fromReference(const SilValue &value, Ty target, Success success) {
     auto succeed = [&](Ty type) {
       const SilValue object = out.retain({type, value.leaves});
-      success({target, isBoxed(target) ? Values{out.erase(object)} : object.leaves});
+      success({target, types.isBoxed(target) ? Values{out.erase(object)} : object.leaves});
     };
     std::vector<Ty> cases = subtypes(types, knowledge.classes, target);
     std::erase_if(cases, [&](Ty type) { return !types.isSubtype(type, value.type); });

@@ -6,7 +6,6 @@ namespace irxc::sil {
 namespace {
 
 using llvm::ArrayRef;
-using llvm::StringRef;
 
 /// Inlines the coroutine up to each of its yields.
 void beginApply(Lowering &lowering) {
@@ -94,11 +93,8 @@ void endApply(Lowering &lowering) {
 void yield(Lowering &lowering) {
   if (!lowering.suspensions) throw Refusal("cannot read this SIL: this is no place for a yield");
   Suspension suspension = {.yielded = lowering.in.sees("(") ? lowering.operandList() : std::vector{lowering.operand()}};
-  for (StringRef *label : {&suspension.resumeLabel, &suspension.unwindLabel}) {
-    lowering.in.expect(",");
-    lowering.in.word();
-    *label = lowering.in.expectWord();
-  }
+  suspension.resumeLabel = lowering.namedLabel();
+  suspension.unwindLabel = lowering.namedLabel();
   suspension.block = lowering.out.block;
   suspension.state = std::make_shared<Lowering>(lowering);
   lowering.suspensions->push_back(std::move(suspension));

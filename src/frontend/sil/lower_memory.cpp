@@ -60,8 +60,7 @@ void constructTuple(Lowering &lowering) {
   const SilValue address = lowering.address();
   lowering.in.expect("with");
   SilValue whole = {address.type};
-  for (const SilValue &part : lowering.operandList())
-    whole.leaves.append(part.isAddress ? lowering.out.read(part).leaves : part.leaves);
+  for (const SilValue &part : lowering.operandList()) whole.leaves.append(lowering.out.valueOf(part).leaves);
   overwrite(lowering, whole, address, !initializes);
 }
 

@@ -45,10 +45,8 @@ void allocRef(Lowering &lowering) {
     fieldBytes = std::max(fieldBytes, lowering.knowledge.layouts.ofObject(possible).bytes);
   Value *bytes = out.i64(static_cast<std::int64_t>(fieldBytes));
   for (const auto [element, count] : tails) {
-    const Layout &layout = out.layoutOf(element);
-    const auto stride = static_cast<std::int64_t>(layout.stride());
-    if (!count->isConstant()) out.trapIf(out.compare(Predicate::UGt, count, out.i64(INT64_MAX / 4 / stride)));
-    bytes = out.add(alignUp(out, bytes, layout.alignment), out.mul(count, out.i64(stride)));
+    Value *start = alignUp(out, bytes, out.layoutOf(element).alignment);
+    bytes = out.add(start, out.bytesOfElements(element, count));
   }
   Value *object = out.allocate(id && !type->isArrayStorage() ? id : out.i64(type->id), bytes);
   // Raw SIL assigns to fields that hold nothing yet.
@@ -96,8 +94,7 @@ void deallocRef(Lowering &lowering) {
 
 void freeBox(Lowering &lowering) {
   lowering.in.flags();
-  const SilValue box = lowering.operand();
-  lowering.out.free((box.isAddress ? lowering.out.read(box) : box).leaf());
+  lowering.out.free(lowering.out.valueOf(lowering.operand()).leaf());
 }
 
 /// `is_unique` takes an address, and `begin_cow_mutation` a reference, which it gives back.
@@ -105,7 +102,7 @@ void uniqueness(Lowering &lowering) {
   Emitter &out = lowering.out;
   lowering.in.flags();
   const SilValue subject = lowering.operand();
-  Value *object = (subject.isAddress ? out.read(subject) : subject).leaf();
+  Value *object = out.valueOf(subject).leaf();
   Value *isUnique = out.boolean(false);
   if (object->type.isPointer() && out.layoutOf(subject.type).isNonNull) {
     isUnique = out.isZero(out.strongCount(object));
@@ -224,7 +221,7 @@ void eraseInPlace(Lowering &lowering) {
 Value *dynamicType(Lowering &lowering, const SilValue &value) {
   Emitter &out = lowering.out;
   const bool hasHeader = value.type->is(Kind::Existential) || value.type->is(Kind::Opened) || value.type->isClass();
-  return hasHeader ? out.typeOf((value.isAddress ? out.read(value) : value).leaf()) : out.i64(value.type->id);
+  return hasHeader ? out.typeOf(out.valueOf(value).leaf()) : out.i64(value.type->id);
 }
 
 void openExistential(Lowering &lowering) {

@@ -238,22 +238,13 @@ void extractFunction(Lowering &lowering) {
 }
 
 /// If empty arrays shared their storage, as they do in Swift, the analyses would take all arrays for aliases.
-Value *newEmptyStorage(Emitter &out) {
-  const Ty type = out.types.standard("_ContiguousArrayStorage", {out.types.tuple({})});
-  out.translator.knowledge.classes.insert(type);
-  Value *storage = out.allocate(out.i64(type->id), out.size(header::arrayElements));
-  for (const std::int64_t offset : {header::arrayCount, header::arrayCapacityAndFlag})
-    out.store(out.i64(0), out.at(storage, offset), 8, static_cast<unsigned>(Memory::ArrayHeader));
-  return storage;
-}
-
 void copyValue(Lowering &lowering) {
   lowering.in.flags();
   const SilValue value = lowering.rawOperand();
   const bool isEmptyStorage = value.leaves.size() == 1 && value.leaf()->kind == Value::Kind::Symbol &&
                               value.leaf()->name == "swift.global._swiftEmptyArrayStorage";
   if (isEmptyStorage && lowering.instruction->opcode == "copy_value")
-    lowering.define(value.type, newEmptyStorage(lowering.out));
+    lowering.define(value.type, lowering.out.allocateArray(lowering.types.tuple({}), lowering.out.i64(0)));
   else
     lowering.define(lowering.out.retain(value));
 }

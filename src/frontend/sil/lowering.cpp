@@ -183,6 +183,12 @@ std::size_t Lowering::member(const Layout &layout) {
   return layout.indexOf(name.trim('`'));
 }
 
+StringRef Lowering::namedLabel() {
+  in.expect(",");
+  in.word();
+  return in.expectWord();
+}
+
 bool Lowering::flag(StringRef name) { return in.flags().contains(("[" + name + "]").str()); }
 
 void Lowering::define(SilValue value, std::size_t index) {

@@ -66,7 +66,9 @@ public:
   std::vector<Ty> typeArguments();
   /// The field or case of `layout` that `#Type.name` names.
   std::size_t member(const Layout &layout);
-  /// Skips bracketed flags, and says whether `flag` is among them.
+  /// The block of `, resume bb1` and the like.
+  llvm::StringRef namedLabel();
+  /// Skips bracketed flags, and says whether `name` is among them.
   bool flag(llvm::StringRef name);
   /// The Swift variable that the instruction declares; empty if there is none.
   llvm::StringRef variableName() const { return instruction->operands.split(", name \"").second.split('"').first; }

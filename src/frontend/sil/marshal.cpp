@@ -43,15 +43,7 @@ SilValue Marshaller::copyIn(Ty type, const SourceType &view, Value *from) {
 
 SilValue Marshaller::arrayFrom(Ty type, const SourceType &view, Value *data, Value *count) {
   const Ty element = type->arguments.front();
-  const Ty storage = out.types.standard("_ContiguousArrayStorage", {element});
-  out.translator.knowledge.classes.insert(storage);
-  const auto stride = static_cast<std::int64_t>(out.layoutOf(element).stride());
-  out.trapIf(out.compare(Predicate::UGt, count, out.i64(INT64_MAX / 4 / stride)));
-  Value *object =
-      out.allocate(out.i64(storage->id), out.add(out.mul(count, out.i64(stride)), out.i64(header::arrayElements)));
-  const auto aliasClass = static_cast<unsigned>(Memory::ArrayHeader);
-  out.store(count, out.at(object, header::arrayCount), 8, aliasClass);
-  out.store(out.mul(count, out.i64(2)), out.at(object, header::arrayCapacityAndFlag), 8, aliasClass);
+  Value *object = out.allocateArray(element, count);
   out.repeat(count, [&](Value *index) {
     out.write(copyIn(element, view, elementOf(view, data, index)), out.arrayElement(element, object, index));
   });

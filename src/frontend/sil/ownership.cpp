@@ -9,6 +9,7 @@ using llvm::ArrayRef;
 using Kind = SwiftType::Kind;
 
 constexpr auto headerClass = static_cast<unsigned>(Memory::Header);
+constexpr auto arrayHeaderClass = static_cast<unsigned>(Memory::ArrayHeader);
 
 Value *loadCount(Emitter &out, Value *object, std::int64_t offset) {
   return out.load(Type::integer(32), out.at(object, offset), 4, headerClass);
@@ -90,23 +91,15 @@ void destroyObject(Emitter &out, Ty referent, Value *object) {
     return;
   }
   const Knowledge &knowledge = out.translator.knowledge;
-  const bool isBoxed = referent->is(Kind::Existential) && !out.types.isReference(referent);
+  const bool isBoxed = out.types.isBoxed(referent);
   auto objectType = [&](Ty type) { return isBoxed ? out.types.get(Kind::Box, {type}) : type; };
   std::vector<Ty> cases = referent->is(Kind::Function) || referent->isKeyPath()
                               ? knowledge.contexts.getArrayRef().vec()
                               : subtypes(out.types, isBoxed ? knowledge.erased : knowledge.classes, referent);
   const bool someOwnNothing = std::erase_if(cases, [&](Ty type) { return ownsNothing(out, objectType(type)); }) > 0;
-  Block &rest = out.newBlock();
-  auto visit = [&](Ty type) {
-    destroyExactly(out, objectType(type), object);
-    out.branch(rest);
-  };
-  auto justFree = [&] {
-    out.free(object);
-    out.branch(rest);
-  };
-  out.switchOnType(out.typeOf(object), cases, visit, someOwnNothing ? Emitter::Action(justFree) : nullptr);
-  out.moveTo(rest);
+  auto visit = [&](Ty type) { destroyExactly(out, objectType(type), object); };
+  auto justFree = [&] { out.free(object); };
+  out.whenType(out.typeOf(object), cases, visit, someOwnNothing ? Emitter::Action(justFree) : nullptr);
 }
 
 void releaseStrong(Emitter &out, Ty referent, Value *object) {
@@ -183,6 +176,15 @@ Value *Emitter::allocateBox(Ty contents, Ty identity) {
   return allocate(i64(identity->id), size(static_cast<std::int64_t>(layout.stride())));
 }
 
+Value *Emitter::allocateArray(Ty element, Value *count) {
+  const Ty type = types.standard("_ContiguousArrayStorage", {element});
+  translator.knowledge.classes.insert(type);
+  Value *storage = allocate(i64(type->id), add(bytesOfElements(element, count), i64(header::arrayElements)));
+  store(count, at(storage, header::arrayCount), 8, arrayHeaderClass);
+  store(mul(count, i64(2)), at(storage, header::arrayCapacityAndFlag), 8, arrayHeaderClass);
+  return storage;
+}
+
 SilValue Emitter::boxContents(Ty contents, Value *box) {
   return addressOf(contents, at(box, translator.layouts.ofObject(types.get(Kind::Box, {contents})).at(0).offset));
 }
@@ -206,7 +208,7 @@ Value *Emitter::typeOf(Value *object) { return load(Type::integer(64), at(object
 Value *Emitter::strongCount(Value *object) { return loadCount(*this, object, header::strongCount); }
 
 Value *Emitter::arrayCount(Value *storage) {
-  return load(Type::integer(64), at(storage, header::arrayCount), 8, static_cast<unsigned>(Memory::ArrayHeader));
+  return load(Type::integer(64), at(storage, header::arrayCount), 8, arrayHeaderClass);
 }
 
 SilValue Emitter::arrayElement(Ty element, Value *storage, Value *index) {

@@ -30,8 +30,12 @@ StringRef Entity::cName() const {
   return symbol().contains('$') ? "" : symbol();
 }
 
+StringRef Entity::swiftName() const {
+  return comment.take_front(findUnquoted(comment, ", loc ")).split(", scope ").first.trim();
+}
+
 std::string Entity::displayName() const {
-  StringRef name = comment.take_front(findUnquoted(comment, ", loc ")).split(", scope ").first;
+  StringRef name = swiftName();
   name.consume_front("@objc ");
   return (name.empty() ? symbol() : name).str();
 }
@@ -44,10 +48,15 @@ TypeSyntax Entity::type() const {
   return parseType(in);
 }
 
+bool Entity::isGeneric() const {
+  const std::shared_ptr<const FunctionSyntax> syntax = type().function;
+  return syntax && !syntax->generics.parameters.empty();
+}
+
 Location Entity::location() const {
   if (!file->isUser()) return nullptr;
   const Location written = findLocation(comment);
-  return written ? written : makeLocation(file->buffer->getBufferIdentifier().str(), line);
+  return written ? written : file->locationOf(line);
 }
 
 Location findLocation(StringRef text) {
@@ -142,8 +151,17 @@ SilFile::SilFile(std::unique_ptr<llvm::MemoryBuffer> text, Origin origin) : buff
     }
     if (isUser()) declareLocalTypes(*this);
   } catch (const Refusal &refusal) {
-    throw Error(makeLocation(buffer->getBufferIdentifier().str(), isUser() ? number : 0), refusal.what());
+    throw Error(locationOf(number), refusal.what());
   }
+}
+
+Location SilFile::locationOf(unsigned line) const {
+  return makeLocation(buffer->getBufferIdentifier().str(), isUser() ? line : 0);
+}
+
+/// A replacement has this in common with what it replaces.
+static std::string replacementKey(const Entity &function) {
+  return function.cName().empty() ? function.displayName() : function.cName().str();
 }
 
 static void index(llvm::StringMap<const Entity *> &bySymbol, const std::deque<Entity> &entities) {
@@ -152,7 +170,7 @@ static void index(llvm::StringMap<const Entity *> &bySymbol, const std::deque<En
       const Entity *&known = bySymbol[entity.symbol()];
       if (!known || (known->body.empty() && !entity.body.empty())) known = &entity;
     } catch (const Refusal &refusal) {
-      throw Error(makeLocation(entity.file->buffer->getBufferIdentifier().str(), entity.line), refusal.what());
+      throw Error(entity.file->locationOf(entity.line), refusal.what());
     }
   }
 }
@@ -163,14 +181,13 @@ void Sources::add(std::unique_ptr<llvm::MemoryBuffer> text, SilFile::Origin orig
   index(globals, file.globals);
   if (origin != SilFile::Origin::Prelude) return;
   for (const Entity &function : file.functions)
-    if (!function.body.empty() && function.has("irxc.replacement"))
-      replacements[function.cName().empty() ? function.displayName() : function.cName().str()] = &function;
+    if (!function.body.empty() && function.has("irxc.replacement")) replacements[replacementKey(function)] = &function;
 }
 
 const Entity *Sources::function(StringRef symbol) const {
   const Entity *found = functions.lookup(symbol);
   if (!found || (found->file->isUser() && !found->body.empty())) return found;
-  const Entity *replacement = replacements.lookup(found->cName().empty() ? found->displayName() : found->cName().str());
+  const Entity *replacement = replacements.lookup(replacementKey(*found));
   return replacement ? replacement : found;
 }
 

@@ -26,8 +26,11 @@ struct Entity {
   llvm::StringRef symbol() const;
   /// The name that C knows it by; empty if it has none.
   llvm::StringRef cName() const;
+  /// From the comment; empty if there is none.
+  llvm::StringRef swiftName() const;
   std::string displayName() const;
   TypeSyntax type() const;
+  bool isGeneric() const;
   Location location() const;
 };
 
@@ -55,6 +58,8 @@ struct SilFile {
   SilFile(std::unique_ptr<llvm::MemoryBuffer> text, Origin origin);
   bool isUser() const { return origin == Origin::User; }
   llvm::StringRef text() const { return buffer->getBuffer(); }
+  /// A library's lines mean nothing to the user, and are left out.
+  Location locationOf(unsigned line) const;
 
   std::unique_ptr<llvm::MemoryBuffer> buffer;
   Origin origin;

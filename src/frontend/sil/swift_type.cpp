@@ -101,6 +101,12 @@ Ty TypeContext::standard(StringRef name, std::vector<Ty> arguments) {
   return instantiate(*declaration, std::move(arguments));
 }
 
+Ty TypeContext::typeOf(ArrayRef<Signature::Slot> slots) {
+  std::vector<Ty> parts;
+  for (const Signature::Slot &slot : slots) parts.push_back(slot.type);
+  return parts.size() == 1 ? parts.front() : tuple(std::move(parts));
+}
+
 Ty TypeContext::replace(Ty type, Ty from, Ty to) {
   if (type == from) return to;
   std::vector<Ty> arguments = type->arguments;

@@ -108,6 +108,8 @@ public:
   Ty tuple(std::vector<Ty> elements) { return get(SwiftType::Kind::Tuple, std::move(elements)); }
   /// A function that does not escape does not own its context.
   Ty function(bool isNoEscape = false) { return get(SwiftType::Kind::Function, {}, isNoEscape ? "noescape" : ""); }
+  /// The one slot's type, or else a tuple.
+  Ty typeOf(llvm::ArrayRef<Signature::Slot> slots);
   Ty replace(Ty type, Ty from, Ty to);
 
   Ty resolve(const TypeSyntax &syntax, const Scope &scope);
@@ -124,6 +126,8 @@ public:
   bool isSubclass(Ty type, Ty ancestor);
   /// Whether its values are references to instances of classes.
   bool isReference(Ty type);
+  /// Whether it is an existential that keeps its value in a box.
+  bool isBoxed(Ty type);
   /// Whether `type` is `target`, a subclass of it, or a type that the existential `target` can hold.
   bool isSubtype(Ty type, Ty target);
   /// Whether the types that `scope` binds meet the requirements.

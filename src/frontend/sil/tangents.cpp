@@ -57,7 +57,7 @@ void pairUp(Emitter &out, const SilValue &tangent, const SilValue &value, Access
     const bool isClass = value.type->isClass();
     if (isClass && access == Access::Change)
       throw Refusal("a @derivative(of:) cannot give the derivative of an instance of '" + value.type->str() + "'");
-    const Layout &fields = isClass ? out.translator.layouts.ofObject(value.type) : out.layoutOf(value.type);
+    const Layout &fields = out.translator.layouts.ofFields(value.type);
     const SilValue whole = isClass ? addressOf(value.type, out.read(value).leaf()) : value;
     for (const Layout::Member &member : layout.members) {
       const std::optional<SilValue> property = propertyOf(out, whole, fields, member.name);
