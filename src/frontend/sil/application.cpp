@@ -33,7 +33,7 @@ SilValue unbox(Emitter &out, const SilValue &slot, Ty type, const Convention &co
 Application withOpenedType(Lowering &lowering, const Application &original, Ty opened, Ty type) {
   Application concrete = original;
   for (Ty &argument : concrete.typeArguments) argument = lowering.types.replace(argument, opened, type);
-  concrete.call.signature = lowering.types.resolveSignature(concrete.syntax, lowering.scope, concrete.typeArguments);
+  concrete.call.signature = lowering.types.resolveSignature(*concrete.syntax, lowering.scope, concrete.typeArguments);
   if (lowering.types.isReference(opened)) return concrete;
   const Signature &signature = original.call.signature;
   for (const Signature::Slot &slot :
@@ -47,6 +47,15 @@ Application withOpenedType(Lowering &lowering, const Application &original, Ty o
     if (SilValue &operand = concrete.call.operands[index]; slot.type == opened)
       operand = unbox(lowering.out, operand, type, slot.convention, index < signature.indirectResults());
   return concrete;
+}
+
+/// An existential's own type may be among those that the program makes, but few existentials can hold themselves.
+std::vector<Ty> typesInside(Lowering &lowering, Ty opened) {
+  std::vector<Ty> types = possibleTypes(lowering.knowledge, opened);
+  const Ty existential = opened->arguments.front();
+  auto conforms = [&](Ty part) { return part->name == "Error" || lowering.types.isSubtype(existential, part); };
+  if (!llvm::all_of(existential->arguments, conforms)) std::erase(types, existential);
+  return types;
 }
 
 void dispatchMethod(Lowering &lowering, const Application &application, VisitTarget visit) {
@@ -70,8 +79,8 @@ Application::Application(Lowering &lowering)
       call({.operands = lowering.operandList()}) {
   lowering.in.expect(":");
   lowering.in.expect("$");
-  syntax = parseType(lowering.in);
-  call.signature = lowering.types.resolveSignature(syntax, lowering.scope, typeArguments);
+  syntax = &lowering.knowledge.readType(lowering.in);
+  call.signature = lowering.types.resolveSignature(*syntax, lowering.scope, typeArguments);
 }
 
 void separateError(Emitter &out, Call &call) {
@@ -93,7 +102,7 @@ void dispatch(Lowering &lowering, const Application &application, VisitTarget vi
     if (!opened) continue;
     Value *id = lowering.openedIds.lookup(opened);
     if (!id) throw Refusal("cannot read this SIL: an existential is used before it is opened");
-    lowering.out.switchOnType(id, possibleTypes(lowering.knowledge, opened), [&](Ty type) {
+    lowering.out.switchOnType(id, typesInside(lowering, opened), [&](Ty type) {
       dispatch(lowering, withOpenedType(lowering, application, opened, type), visit);
     });
     return;

@@ -14,7 +14,7 @@ struct Application {
   SilValue function;
   std::vector<Ty> typeArguments;
   Call call;
-  TypeSyntax syntax;
+  const TypeSyntax *syntax = nullptr;
 };
 
 /// Takes the error's address out of the operands, or makes room for it.

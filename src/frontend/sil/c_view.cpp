@@ -76,7 +76,8 @@ SourceType CViews::describe(Ty type, bool isWritable) {
     return *types.pointerTo(types.add({.kind = Kind::Signed, .bytes = 1, .name = "char", .isConst = true}));
   if (type->isArray()) return slice(type->arguments.front(), isWritable);
   if (type->isClass() && type->declaration->file->isUser()) return *pointerToOne(ofInstance(type));
-  if (layout.isNullable && !type->arguments.front()->isArray()) return *of(type->arguments.front(), isWritable);
+  if (layout.isNullable && (layout.isTrivial() || type->arguments.front()->isClass()))
+    return *of(type->arguments.front(), isWritable);
   if (type->isStandard("Bool")) return {.kind = Kind::Boolean, .bytes = 1, .name = "Bool"};
 
   const bool isAggregate =

@@ -2,6 +2,7 @@
 
 #include "frontend/program.h"
 #include "frontend/sil/derivatives.h"
+#include "frontend/sil/dispatch.h"
 #include "frontend/sil/intrinsics.h"
 
 namespace irxc::sil {
@@ -32,19 +33,29 @@ const MathInfo *findMath(StringRef name, ArrayRef<Value *> arguments, const Type
   return nullptr;
 }
 
+/// C counts on its caller to extend an integer to 32 bits.
+Value *promoted(Emitter &out, Ty type, Value *value) {
+  if (!value->type.isInteger() || value->type.isVector() || value->type.bits() >= 32) return value;
+  return out.resize(value, Type::integer(32), type->isStandard("Int8") || type->isStandard("Int16"));
+}
+
 Values callC(Emitter &out, const Entity &entity, const Call &call) {
   const StringRef name = entity.cName();
   if (name.empty() || name.ltrim('_').starts_with("swift_") || name.starts_with("_stdlib_"))
-    throw Refusal("'" + entity.displayName() + "' has no body that irxc can read");
+    refuseMissingBody(entity.displayName());
   const Abi abi(out.translator.layouts, call.signature, Abi::Form::Direct);
   auto isScalar = [&](const Slot &slot) {
     return !slot.convention.indirect && out.layoutOf(slot.type).leaves.size() == 1;
   };
   if (!llvm::all_of(call.signature.parameters, isScalar) || abi.results.size() > 1 || call.signature.canThrow())
     throw Refusal("the C function '" + name + "' takes or returns more than scalars, which is not supported");
-  const Values arguments = leavesOf(call.operands);
+  Values arguments = leavesOf(call.operands);
+  if (typesOf(arguments) != abi.parameters)
+    throw Refusal("cannot read this SIL: '" + name + "' is called with the wrong types");
   if (const MathInfo *math = findMath(name, arguments, abi.results)) return {out.math(math->function, arguments)};
-  return out.invoke(out.translator.external(name.str(), abi.parameters, abi.results), arguments);
+  for (const auto [slot, argument] : llvm::zip(call.signature.parameters, arguments))
+    argument = promoted(out, slot.type, argument);
+  return out.invoke(out.translator.external(name.str(), typesOf(arguments), abi.results), arguments);
 }
 
 /// A specialization, or a function of Embedded Swift, may pass directly what its caller passes by address, or the other

@@ -3,6 +3,7 @@
 #include "frontend/sil/swift_type.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace irxc::sil {
@@ -23,6 +24,9 @@ static Scanner afterLinkage(const Entity &table) {
 }
 
 TypeContext::TypeContext(const Sources &sources) : sources(sources) {
+  for (const SilFile &file : sources.files)
+    for (const Declaration &declaration : file.declarations.all())
+      if (file.isUser() && declaration.is(Declaration::Kind::Protocol)) ++protocolNames[declaration.simpleName()];
   for (const SilFile &file : sources.files)
     for (const Entity &table : file.witnessTables) {
       if (!table.header.ends_with("{")) continue;
@@ -127,14 +131,16 @@ bool TypeContext::isSubclass(Ty type, Ty ancestor) {
   return type != nullptr;
 }
 
-bool TypeContext::isClassProtocol(const Declaration &protocol, unsigned level) const {
-  if (level > limits::nesting) throw Refusal("the protocol '" + protocol.name + "' inherits from itself");
-  return llvm::any_of(protocol.inheritedTypes(), [&](const TypeSyntax &inherited) {
-    if (inherited.name == "AnyObject") return true;
-    const Declaration *parent = declarationOf(inherited, protocol.file);
-    return parent && parent != &protocol &&
-           (parent->is(Declaration::Kind::Class) || isClassProtocol(*parent, level + 1));
-  });
+bool TypeContext::isClassProtocol(const Declaration &protocol) const {
+  llvm::SmallSetVector<const Declaration *, 8> ancestors;
+  ancestors.insert(&protocol);
+  for (std::size_t next = 0; next < ancestors.size(); ++next)
+    for (const TypeSyntax &inherited : ancestors[next]->inheritedTypes()) {
+      const Declaration *parent = declarationOf(inherited, ancestors[next]->file);
+      if (inherited.name == "AnyObject" || (parent && parent->is(Declaration::Kind::Class))) return true;
+      if (parent) ancestors.insert(parent);
+    }
+  return false;
 }
 
 bool TypeContext::isReference(Ty type) {
@@ -178,17 +184,29 @@ bool TypeContext::meets(const Generics &generics, const Scope &scope) {
   });
 }
 
+/// A table's header names its protocol without the module or the types around it. Its methods have those types.
+bool TypeContext::isFor(const Conformance &conformance, const Declaration &protocol) const {
+  if (conformance.protocol != protocol.simpleName()) return false;
+  if (!protocol.file->isUser()) return true;
+  const Entity &table = *conformance.table;
+  if (!table.file->isUser() || table.header.contains(" module Swift ")) return false;
+  if (protocolNames.lookup(conformance.protocol) < 2) return true;
+  if (!table.body.contains("method #"))
+    throw Refusal("two protocols are named '" + conformance.protocol +
+                  "', and SIL does not tell them apart; rename one");
+  return table.body.contains("method #" + protocol.name + ".");
+}
+
 bool TypeContext::conforms(Ty type, Ty protocol) {
   if (!protocol->declaration) return type->isClass();
-  if (llvm::is_contained({"Sendable", "SendableMetatype", "Copyable", "Escapable", "BitwiseCopyable"}, protocol->name))
+  if (!protocol->declaration->file->isUser() &&
+      llvm::is_contained({"Sendable", "SendableMetatype", "Copyable", "Escapable", "BitwiseCopyable"}, protocol->name))
     return true;
   for (const auto [name, argument] : llvm::zip(protocol->declaration->parameters, protocol->arguments))
     if (associatedType(type, name) != argument) return false;
   for (; type; type = superclass(type))
-    for (const Conformance &conformance : conformancesOf(type)) {
-      if (conformance.protocol != protocol->declaration->simpleName()) continue;
-      return meets(conformance.generics, scopeOf(conformance, type));
-    }
+    for (const Conformance &conformance : conformancesOf(type))
+      if (isFor(conformance, *protocol->declaration)) return meets(conformance.generics, scopeOf(conformance, type));
   return false;
 }
 
@@ -219,6 +237,7 @@ Ty TypeContext::associatedType(Ty type, StringRef name) {
 
 /// A vtable is named without the types around its class, so the owner of its deallocator decides.
 const Entity &TypeContext::vtable(Ty type) {
+  if (const Entity *known = vtables.lookup(type->declaration)) return *known;
   const std::string deallocator = type->name + ".deinit!deallocator";
   for (const SilFile &file : sources.files)
     for (const Entity &table : file.vtables) {
@@ -228,7 +247,7 @@ const Entity &TypeContext::vtable(Ty type) {
         const std::shared_ptr<const FunctionSyntax> syntax = function ? function->type().function : nullptr;
         if (syntax && !syntax->parameters.empty() &&
             declarationOf(syntax->parameters.back(), &file) == type->declaration)
-          return table;
+          return *(vtables[type->declaration] = &table);
       }
     }
   throw Refusal("the class '" + type->str() + "' has no vtable in the SIL");

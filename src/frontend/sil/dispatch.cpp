@@ -86,7 +86,8 @@ std::vector<Ty> possibleTypes(Knowledge &knowledge, Ty type) {
 }
 
 Target findFunction(TypeContext &types, const Entity &entity, std::vector<Ty> arguments) {
-  const bool isSpecialization = entity.body.empty() && arguments.empty() && entity.symbol().ends_with("5");
+  const bool isSpecialization =
+      entity.body.empty() && arguments.empty() && entity.symbol().starts_with("$") && entity.symbol().ends_with("5");
   const Entity *generic = isSpecialization ? findGeneric(types.sources, entity.symbol()) : nullptr;
   if (!generic) return {&entity, std::move(arguments)};
   const Signature special = types.resolveSignature(entity.type(), {entity.file}, {});
@@ -134,6 +135,13 @@ Target findDeinit(TypeContext &types, Ty type) {
                                            (name.starts_with(".deinit") || name.starts_with("<>.deinit")))
       return specializeMethod(types, function, type, {});
   throw Refusal("the deinit of '" + type->str() + "' is not in the SIL");
+}
+
+void refuseMissingBody(StringRef name) {
+  if (name.contains("_swift_stdlib_strto"))
+    throw Refusal("reading a float from a string is not supported, since text would lose a derivative; "
+                  "read it outside this function, and pass the number");
+  throw Refusal("'" + name + "' has no body that irxc can read");
 }
 
 } // namespace irxc::sil

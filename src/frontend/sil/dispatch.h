@@ -43,4 +43,7 @@ Target findDeallocator(TypeContext &types, Ty type);
 /// Of a noncopyable struct or enum.
 Target findDeinit(TypeContext &types, Ty type);
 
+/// `name` is the function's Swift name, or else its symbol.
+[[noreturn]] void refuseMissingBody(llvm::StringRef name);
+
 } // namespace irxc::sil

@@ -20,10 +20,17 @@ Values lanesOf(Emitter &out, Value *value) {
   return lanes;
 }
 
+/// In its arrays too.
 void requireNoReferences(Emitter &out, Ty type) {
-  for (const Leaf &leaf : out.layoutOf(type).leaves)
-    if (leaf.type.isPointer() && !leaf.array && !leaf.noDerivative)
-      throw Refusal("'" + type->str() + "' holds references or pointers, which are not supported here");
+  llvm::SmallSetVector<Ty, 4> held;
+  held.insert(type);
+  for (std::size_t next = 0; next < held.size(); ++next)
+    for (const Leaf &leaf : out.layoutOf(held[next]).leaves) {
+      if (!leaf.type.isPointer() || leaf.noDerivative) continue;
+      if (!leaf.array)
+        throw Refusal("'" + type->str() + "' holds references or pointers, which are not supported here");
+      held.insert(leaf.array->arguments.front());
+    }
 }
 
 void mapFloats(Emitter &out, const SilValue &address, const SilValue &closure) {

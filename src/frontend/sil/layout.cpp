@@ -12,6 +12,11 @@ using Kind = SwiftType::Kind;
 
 constexpr std::uint64_t largestAlignment = 16;
 
+static void checkScalars(std::size_t count) {
+  if (count > limits::scalarsInValue)
+    throw Refusal("a value holds over " + llvm::Twine(limits::scalarsInValue) + " scalars");
+}
+
 std::uint64_t Layout::stride() const { return std::max<std::uint64_t>(1, llvm::alignTo(bytes, alignment)); }
 
 bool Layout::isTrivial() const {
@@ -38,8 +43,7 @@ Types Layout::leafTypes() const {
 void Layout::append(Member member, const Layout &layout) {
   member.offset = llvm::alignTo(bytes, layout.alignment);
   member.firstLeaf = leaves.size();
-  if (leaves.size() + layout.leaves.size() > limits::scalarsInValue)
-    throw Refusal("a value holds over " + llvm::Twine(limits::scalarsInValue) + " scalars");
+  checkScalars(leaves.size() + layout.leaves.size());
   for (Leaf leaf : layout.leaves) {
     leaf.offset += member.offset;
     leaf.noDerivative |= member.noDerivative;
@@ -136,8 +140,8 @@ Layout Layouts::compute(Ty type) {
     if (types.isReference(type)) return reference(type);
     if (type->name == "SILToken") return layout;
     if (std::size_t count = 0; type->name == "FixedArray" && type->arguments.size() == 2 &&
-                               !StringRef(type->arguments[0]->name).getAsInteger(10, count) &&
-                               count <= limits::scalarsInValue) {
+                               !StringRef(type->arguments[0]->name).getAsInteger(10, count)) {
+      checkScalars(count);
       for (; count > 0; --count) layout.append({.type = type->arguments[1]}, of(type->arguments[1]));
       layout.bytes = llvm::alignTo(layout.bytes, layout.alignment);
       return layout;

@@ -6,9 +6,9 @@
 
 namespace irxc::sil::limits {
 
-/// Levels of a type as it is written, of fields in fields, and of superclasses.
+/// Levels of a type as it is written, of aliases, of fields in fields, and of superclasses.
 constexpr unsigned nesting = 200;
-/// Of a specialized type.
+/// Of a type, once its aliases and generic parameters are replaced.
 constexpr std::size_t typeParts = 1000;
 constexpr std::size_t typeDepth = 64;
 constexpr std::size_t scalarsInValue = 10'000;

@@ -133,6 +133,7 @@ private:
       if (inSight.empty() && isAlsoGlobal) continue;
       const StringRef meant = inSight.size() == 1 && !isAlsoGlobal ? names[inSight.front()] : unknown;
       entity.header = keep(withName(entity.header, name, meant));
+      entity.memo = {};
       entity.body = keep(withName(entity.body, name, meant));
     }
   }

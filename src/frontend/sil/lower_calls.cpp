@@ -14,13 +14,18 @@ void defineCallee(Lowering &lowering, Callee callee) {
   lowering.define({.type = lowering.types.function(), .callee = std::make_shared<Callee>(std::move(callee))});
 }
 
+/// The library's own binding is of fresh memory, except in these.
+bool bindsMemory(const Entity &function) {
+  return llvm::any_of(std::array{"MemoryRebound", "bindMemory", "initializeMemory", "InitializeMemory"},
+                      [&](StringRef name) { return function.symbol().contains(name); });
+}
+
 void functionRef(Lowering &lowering) {
   lowering.in.expect("@");
   const StringRef symbol = lowering.in.until("").trim('"');
   const Entity *entity = lowering.knowledge.sources.function(symbol);
-  if (!entity) throw Refusal("the function '" + symbol + "' is not in the SIL");
-  lowering.knowledge.rebindsMemory |=
-      lowering.entity.file->isUser() && (symbol.contains("MemoryRebound") || symbol.contains("bindMemory"));
+  if (!entity) refuseMissingBody(symbol);
+  lowering.knowledge.rebindsMemory |= lowering.entity.file->isUser() && bindsMemory(*entity);
   defineCallee(lowering, {.entity = entity});
 }
 

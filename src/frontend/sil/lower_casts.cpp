@@ -19,10 +19,14 @@ public:
 
   void emit(const SilValue &value, Ty target, Success success) {
     const Ty source = value.type;
-    if (source == target && target->is(Kind::Function)) throw Refusal("a cast to a function type is not supported");
+    // All function types are alike here, so these two may still differ.
+    if (source == target && target->find(Kind::Function))
+      throw Refusal("a cast to a function type, or to a type that is written with one, is not supported");
     if (source == target) {
       success(out.retain(value));
-    } else if (source->isStandard("Optional")) {
+    } else if (source->isStandard("Optional") && types.isBoxed(target) && types.isSubtype(source, target)) {
+      success({target, {out.erase(out.retain(value))}});
+    } else if (source->isStandard("Optional") && optionalLevels(source) >= optionalLevels(target)) {
       fromOptional(value, target, success);
     } else if (types.isBoxed(source)) {
       auto unbox = [&](Ty type) { emit(out.read(out.boxContents(type, value.leaf())), target, success); };
@@ -49,6 +53,10 @@ public:
   }
 
 private:
+  static unsigned optionalLevels(Ty type) {
+    return type->isStandard("Optional") ? 1 + optionalLevels(type->arguments.front()) : 0;
+  }
+
   static bool convertsElements(Ty source, Ty target) {
     const bool isCollection = source->isArray() || source->isStandard("Dictionary") || source->isStandard("Set");
     return source->kind == target->kind && source->declaration == target->declaration &&
@@ -62,8 +70,6 @@ private:
     out.moveTo(none);
     if (target->isStandard("Optional"))
       success(out.zero(target));
-    else if (types.isBoxed(target) && types.isSubtype(value.type, target))
-      success({target, {out.erase(value)}});
     else
       failure();
     out.moveTo(some);

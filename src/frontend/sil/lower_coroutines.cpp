@@ -19,8 +19,7 @@ void beginApply(Lowering &lowering) {
   const Location location = out.location;
   Coroutine coroutine;
   dispatch(lowering, application, [&](const Target &target, const Call &call) {
-    if (target.entity->body.empty())
-      throw Refusal("'" + target.entity->displayName() + "' has no body that irxc can read");
+    if (target.entity->body.empty()) refuseMissingBody(target.entity->displayName());
     out.translator.noteInlining();
     Lowering inner(out, target, out.adaptOperands(call, out.translator.signatureOf(target)));
     inner.suspensions = &coroutine.suspensions;

@@ -238,9 +238,12 @@ void openExistential(Lowering &lowering) {
   lowering.define(opened);
 }
 
+/// `value_metatype` and `existential_metatype`. Only the second looks inside an existential.
 void valueMetatype(Lowering &lowering) {
   const Ty type = lowering.type();
-  lowering.define(type, dynamicType(lowering, lowering.nextOperand()));
+  const SilValue value = lowering.nextOperand();
+  const bool staysClosed = lowering.instruction->opcode == "value_metatype" && value.type->is(Kind::Existential);
+  lowering.define(type, staysClosed ? lowering.out.i64(value.type->id) : dynamicType(lowering, value));
 }
 
 } // namespace

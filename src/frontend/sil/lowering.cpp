@@ -129,7 +129,7 @@ SilValue Lowering::rawOperand() {
   if (found == values.end()) throw Refusal("cannot read this SIL: %" + name + " is not defined");
   if (Scanner ahead = in; ahead.accept(":") && ahead.accept("$")) {
     ahead.accept("*");
-    parseType(ahead);
+    knowledge.readType(ahead);
     in = ahead;
   }
   return found->second;
@@ -170,7 +170,9 @@ SilValue Lowering::silType() {
 
 std::vector<Ty> Lowering::typeArguments() {
   std::vector<Ty> arguments;
-  for (const TypeSyntax &syntax : parseTypeArguments(in)) arguments.push_back(types.resolve(syntax, scope));
+  if (!in.accept("<")) return arguments;
+  while (arguments.empty() || in.accept(",")) arguments.push_back(formalType());
+  in.expect(">");
   return arguments;
 }
 
@@ -235,6 +237,7 @@ void Lowering::jump(StringRef label, const SilValue &value) {
 
 /// What a coroutine with several yields computes before one of them does not dominate its use after that yield.
 static void repairDominance(Emitter &out) {
+  removeDeadCode(out.function);
   const Dominance dominance(out.function);
   std::vector<std::pair<Operation *, Value **>> uses;
   walk(out.function, [&](Operation &user) {
@@ -256,8 +259,7 @@ static void repairDominance(Emitter &out) {
 
 void lowerFunction(Emitter &out, const Target &target, const Signature &signature, ArrayRef<Value *> arguments) {
   Lowering(out, target, out.incoming(signature, arguments)).runFromEntry();
-  removeDeadCode(out.function);
-  repairDominance(out);
+  if (target.entity->body.contains("begin_apply")) repairDominance(out);
 }
 
 } // namespace irxc::sil

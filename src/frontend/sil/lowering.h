@@ -62,7 +62,7 @@ public:
   SilValue silType();
   Ty type() { return silType().type; }
   /// The same without the dollar sign.
-  Ty formalType() { return types.resolve(parseType(in), scope); }
+  Ty formalType() { return types.resolve(knowledge.readType(in), scope); }
   std::vector<Ty> typeArguments();
   /// The field or case of `layout` that `#Type.name` names.
   std::size_t member(const Layout &layout);

@@ -5,6 +5,7 @@
 #include "frontend/sil/derivatives.h"
 #include "frontend/sil/entry.h"
 #include "frontend/sil/library.h"
+#include "ir/addresses.h"
 #include "ir/rewrite.h"
 #include "ir/verifier.h"
 
@@ -137,6 +138,8 @@ private:
 
   std::unique_ptr<Module> translateUntilSettled(llvm::MutableArrayRef<Root> chosen) {
     for (unsigned round = 0; round < limits::rounds; ++round) {
+      // Without this, the memory of every round would be kept until the stage ends.
+      const DistinctAddresses addresses;
       auto module = std::make_unique<Module>();
       const std::size_t known = knowledge.size();
       Translator translator(knowledge, *module);
@@ -155,7 +158,9 @@ private:
       customDerivatives = translator.customDerivatives;
       if (knowledge.size() == known) return module;
     }
-    throw Error(nullptr, "specializing generic code makes ever new types");
+    throw Error(chosen.front().entry.function.location, "this reaches a chain of over " +
+                                                            std::to_string(limits::rounds) +
+                                                            " types, each made only in a method of the one before");
   }
 
   std::unique_ptr<Module> translateWhatCanBe() {

@@ -9,8 +9,9 @@ namespace irxc::sil {
 using llvm::StringRef;
 
 /// The position of the `@` of the symbol. Attributes may hold other symbols.
-static std::size_t symbolPosition(StringRef header) {
-  Scanner in(header);
+static std::size_t symbolPosition(const Entity &entity) {
+  if (entity.memo.symbolPosition) return *entity.memo.symbolPosition;
+  Scanner in(entity.header);
   while (!in.atEnd() && !in.sees("@")) {
     if (!in.flags().empty()) continue;
     if (in.sees("<"))
@@ -18,12 +19,12 @@ static std::size_t symbolPosition(StringRef header) {
     else if (in.until("").empty())
       break;
   }
-  return header.size() - in.rest().size();
+  return entity.memo.symbolPosition.emplace(entity.header.size() - in.rest().size());
 }
 
-StringRef Entity::attributes() const { return header.take_front(symbolPosition(header)); }
+StringRef Entity::attributes() const { return header.take_front(symbolPosition(*this)); }
 
-StringRef Entity::symbol() const { return Scanner(header.substr(symbolPosition(header) + 1)).until("").trim('"'); }
+StringRef Entity::symbol() const { return Scanner(header.substr(symbolPosition(*this) + 1)).until("").trim('"'); }
 
 StringRef Entity::cName() const {
   if (has("[asmname \"")) return attributes().split("[asmname \"").second.split('"').first;
@@ -40,18 +41,17 @@ std::string Entity::displayName() const {
   return (name.empty() ? symbol() : name).str();
 }
 
-TypeSyntax Entity::type() const {
-  Scanner in(header.substr(symbolPosition(header)));
+const TypeSyntax &Entity::type() const {
+  if (memo.type) return *memo.type;
+  Scanner in(header.substr(symbolPosition(*this)));
   in.until("");
   in.expect(":");
   in.expect("$");
-  return parseType(in);
+  memo.type = std::make_unique<TypeSyntax>(parseType(in));
+  return *memo.type;
 }
 
-bool Entity::isGeneric() const {
-  const std::shared_ptr<const FunctionSyntax> syntax = type().function;
-  return syntax && !syntax->generics.parameters.empty();
-}
+bool Entity::isGeneric() const { return type().function && !type().function->generics.parameters.empty(); }
 
 Location Entity::location() const {
   if (!file->isUser()) return nullptr;
@@ -143,7 +143,7 @@ SilFile::SilFile(std::unique_ptr<llvm::MemoryBuffer> text, Origin origin) : buff
         if (isUser() && !entity.body.empty()) number += entity.body.count('\n') + 1;
         // A declaration may list its effects between braces.
         if (entity.body.substr(entity.body.rfind('\n') + 1).starts_with("[")) entity.body = {};
-        if (std::deque<Entity> *entities = entitiesFor(*this, keyword)) entities->push_back(entity);
+        if (std::deque<Entity> *entities = entitiesFor(*this, keyword)) entities->push_back(std::move(entity));
       } else if (!line.trim().empty()) {
         declarations.readLine(line, *this);
       }

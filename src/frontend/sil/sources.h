@@ -8,6 +8,8 @@
 
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <optional>
+
 namespace irxc::sil {
 
 /// A line that opens at the margin, and the lines between its braces.
@@ -19,6 +21,12 @@ struct Entity {
   llvm::StringRef comment;
   /// Of the header; 0 in a library.
   unsigned line = 0;
+  /// What has been read of `header`, since every call of a function asks again.
+  struct Memo {
+    std::optional<std::size_t> symbolPosition;
+    std::unique_ptr<const TypeSyntax> type;
+  };
+  mutable Memo memo;
 
   /// What stands between the keyword and the symbol: the linkage and the bracketed attributes.
   llvm::StringRef attributes() const;
@@ -29,7 +37,7 @@ struct Entity {
   /// From the comment; empty if there is none.
   llvm::StringRef swiftName() const;
   std::string displayName() const;
-  TypeSyntax type() const;
+  const TypeSyntax &type() const;
   bool isGeneric() const;
   Location location() const;
 };

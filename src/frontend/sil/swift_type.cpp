@@ -19,10 +19,10 @@ static std::size_t depthOf(ArrayRef<Ty> arguments) {
   return deepest + 1;
 }
 
-Ty SwiftType::findOpened() const {
-  if (is(Kind::Opened)) return this;
+Ty SwiftType::find(Kind wanted) const {
+  if (is(wanted)) return this;
   for (const Ty argument : arguments)
-    if (const Ty opened = argument->findOpened()) return opened;
+    if (const Ty found = argument->find(wanted)) return found;
   return nullptr;
 }
 
@@ -78,15 +78,15 @@ Ty TypeContext::get(Kind kind, std::vector<Ty> arguments, StringRef name, const 
   if (declaration && declaration->file->isUser()) key += '!';
   for (const Ty argument : arguments) key += ' ' + std::to_string(argument->id);
   if (const Ty known = unique.lookup(key)) return known;
-  std::size_t size = 1;
-  for (const Ty argument : arguments) size += argument->size;
-  if (size > limits::typeParts)
-    throw Refusal("specializing generic code makes a type of over " + llvm::Twine(limits::typeParts) + " parts");
-  if (depthOf(arguments) > limits::typeDepth)
-    throw Refusal("specializing generic code makes a type over " + llvm::Twine(limits::typeDepth) + " deep");
   const auto id = static_cast<unsigned>(types.size() + 1);
-  return unique[key] =
-             &types.emplace_back(SwiftType{kind, declaration, name.str(), std::move(arguments), id, size, lineage});
+  SwiftType type = {kind, declaration, name.str(), std::move(arguments), id, 1, lineage};
+  for (const Ty argument : type.arguments) type.size += argument->size;
+  auto refuse = [&](const llvm::Twine &excess) {
+    throw Refusal("the type '" + type.str().substr(0, 40) + "...' has over " + excess);
+  };
+  if (type.size > limits::typeParts) refuse(llvm::Twine(limits::typeParts) + " parts");
+  if (depthOf(type.arguments) > limits::typeDepth) refuse(llvm::Twine(limits::typeDepth) + " levels");
+  return unique[key] = &types.emplace_back(std::move(type));
 }
 
 [[noreturn]] static void refuseUnknownType(StringRef name, const Sources &sources) {
@@ -237,7 +237,9 @@ Ty TypeContext::resolveOpaque(const TypeSyntax &syntax, const Scope &scope) {
 
 Ty TypeContext::resolve(const TypeSyntax &syntax, const Scope &scope) {
   const llvm::SaveAndRestore deeper(depth, depth + 1);
-  if (depth > limits::nesting) throw Refusal("the type '" + syntax.name + "' is defined in terms of itself");
+  if (depth > limits::nesting)
+    throw Refusal("the type '" + syntax.name + "' is defined in terms of itself, or is under more than " +
+                  llvm::Twine(limits::nesting) + " levels of aliases");
   switch (syntax.kind) {
   case TypeSyntax::Kind::Name: return resolveName(syntax, scope);
   case TypeSyntax::Kind::Member: return resolveMember(syntax, scope);

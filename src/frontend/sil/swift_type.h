@@ -60,8 +60,9 @@ struct SwiftType {
   bool isArray() const { return isStandard("Array") || isStandard("ContiguousArray"); }
   bool isArrayStorage() const { return isStandard("_ContiguousArrayStorage"); }
   bool isKeyPath() const { return isClass() && !declaration->file->isUser() && name.ends_with("KeyPath"); }
-  /// An opened type that is, or is in, this one.
-  Ty findOpened() const;
+  /// A type of that kind which is, or is in, this one; null if there is none.
+  Ty find(Kind wanted) const;
+  Ty findOpened() const { return find(Kind::Opened); }
   std::string str() const;
 };
 
@@ -162,13 +163,17 @@ private:
   Scope scopeOf(const Conformance &conformance, Ty type);
   bool conforms(Ty type, Ty protocol);
   Ty declaredSuperclass(Ty type);
-  bool isClassProtocol(const Declaration &protocol, unsigned level = 0) const;
+  bool isClassProtocol(const Declaration &protocol) const;
+  bool isFor(const Conformance &conformance, const Declaration &protocol) const;
 
   std::deque<SwiftType> types;
   llvm::StringMap<Ty> unique;
   llvm::DenseMap<const Declaration *, std::vector<Conformance>> conformances;
+  /// How many of the user's protocols have each simple name.
+  llvm::StringMap<unsigned> protocolNames;
   llvm::StringMap<Ty> associatedTypes;
   llvm::DenseMap<Ty, Ty> superclasses;
+  llvm::DenseMap<const Declaration *, const Entity *> vtables;
   /// Of `resolve`, which cyclic aliases in a damaged file would not leave.
   unsigned depth = 0;
 };

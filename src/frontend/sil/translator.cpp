@@ -35,6 +35,17 @@ std::string Abi::str() const {
 
 std::string uniqueName(Ty type) { return type->str() + "#" + std::to_string(type->id); }
 
+const TypeSyntax &Knowledge::readType(Scanner &in) {
+  const char *start = in.rest().data();
+  auto known = writtenTypes.find(start);
+  if (known == writtenTypes.end()) {
+    TypeSyntax syntax = parseType(in);
+    known = writtenTypes.try_emplace(start, std::move(syntax), in).first;
+  }
+  in = known->second.second;
+  return known->second.first;
+}
+
 /// Every class is printed with a deinit. One that the user wrote calls or stores something.
 bool Knowledge::hasOwnDeinit(Ty type) {
   std::string symbol = findDeallocator(types, type).entity->symbol().str();
@@ -61,10 +72,15 @@ std::string Translator::nameOf(const Target &target) const {
   return symbol + "<" + llvm::join(llvm::map_range(target.arguments, uniqueName), ", ") + ">";
 }
 
+std::string Translator::freeName(const std::string &stem) {
+  const unsigned uses = usesOfStem[stem]++;
+  return module.freeName(uses == 0 ? stem : stem + "." + std::to_string(uses));
+}
+
 Function &Translator::declare(const std::string &key, StringRef name, const Types &parameters, const Types &results) {
   std::string plain = name.take_front(name.find_first_of("(#")).take_front(longestName).str();
   std::ranges::replace_if(plain, [](char c) { return !llvm::isAlnum(c) && c != '.'; }, '_');
-  Function &function = module.addFunction(module.freeName("swift." + plain), parameters, packed(results));
+  Function &function = module.addFunction(freeName("swift." + plain), parameters, packed(results));
   function.traits.set(Trait::NoUnwind);
   functions[key + context] = &function;
   return function;
@@ -161,7 +177,7 @@ Value *Translator::stringConstant(const std::string &text) {
   Value *&address = strings[text];
   if (!address) {
     const Global global = {
-        .name = module.freeName("swift.string"), .bytes = text.size() + 1, .constant = true, .contents = text};
+        .name = freeName("swift.string"), .bytes = text.size() + 1, .constant = true, .contents = text};
     address = module.symbol(module.addGlobal(global).name);
   }
   return address;

@@ -11,6 +11,7 @@
 #include <llvm/ADT/StringSet.h>
 
 #include <functional>
+#include <unordered_map>
 
 namespace irxc::sil {
 
@@ -43,6 +44,8 @@ struct Knowledge {
   explicit Knowledge(const Sources &sources) : sources(sources), types(sources), layouts(types) {}
 
   const Body &bodyOf(const Entity &entity) { return bodies.try_emplace(&entity, entity).first->second; }
+  /// `parseType`, but once for each place in the sources, however often that is specialized.
+  const TypeSyntax &readType(Scanner &in);
   /// Whether destroying an instance may do more than release its fields.
   bool hasOwnDeinit(Ty type);
   /// Changes whenever something is learnt.
@@ -74,6 +77,8 @@ struct Knowledge {
 
 private:
   std::map<const Entity *, Body> bodies;
+  /// By where the text starts, with what follows it.
+  std::unordered_map<const char *, std::pair<TypeSyntax, Scanner>> writtenTypes;
 };
 
 /// The irx parameters and results of a Swift function:
@@ -153,6 +158,8 @@ private:
     const Lineage *lineage = nullptr;
   };
 
+  /// `Module::freeName`, without trying again the numbers that are taken.
+  std::string freeName(const std::string &stem);
   /// `key` tells functions apart, and `name` is for the reader.
   Function &declare(const std::string &key, llvm::StringRef name, const Types &parameters, const Types &results);
   /// Refuses a specialization that is past a limit, and returns the lineage of the types that it makes.
@@ -161,6 +168,7 @@ private:
 
   llvm::StringMap<Function *> functions;
   llvm::StringMap<Value *> strings;
+  llvm::StringMap<unsigned> usesOfStem;
   std::deque<Job> jobs;
   /// By the type that would call them.
   std::vector<std::pair<std::string, Job>> closures;

@@ -19,11 +19,11 @@ func fork<T: Hashable>(_ key: T, _ x: Double, _ n: Int) -> Double {
 }
 func branching(_ x: Double, _ n: Int) -> Double { fork(1, x, n) }
 
-// CHECK: error: in 'twice<A>(_:_:_:)': specializing generic code makes a type of over 1000 parts
+// CHECK: error: in 'twice<A>(_:_:_:)': the type '{{.*}}' has over 1000 parts
 func twice<T>(_ value: T, _ x: Double, _ n: Int) -> Double { n == 0 ? x : twice((value, value, value), x * x, n - 1) }
 func doubling(_ x: Double, _ n: Int) -> Double { twice(x, x, n) }
 
-// CHECK: error: in 'inEnum(_:_:)': specializing generic code makes a type over 64 deep
+// CHECK: error: in 'inEnum(_:_:)': the type '{{.*}}' has over 64 levels
 indirect enum Nested<T> { case leaf(T), left(Nested<[T]>), right(Nested<T?>) }
 func inEnum(_ x: Double, _ n: Int) -> Double {
   if case .leaf(let value) = n > 0 ? Nested.leaf(x) : .left(.leaf([x])) { value } else { 0 }
@@ -39,7 +39,7 @@ class Node<T> {
   }
 }
 func inClass(_ x: Double, _ n: Int) -> Double { x * Double(Node(x).grow(n)) }
-// CHECK: error: cannot call 'parameter' from C: specializing generic code makes a type over 64 deep
+// CHECK: error: cannot call 'parameter' from C: the type '{{.*}}' has over 64 levels
 func parameter(_ node: Node<Double>) -> Double { node.value }
 func unused(_ x: Double) -> Double { x * Node(x).value }
 

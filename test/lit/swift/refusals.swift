@@ -1,0 +1,29 @@
+// What would come out wrong is refused at its line, with the reason.
+// REQUIRES: swiftc
+// RUN: swiftc -emit-sil -wmo -parse-as-library -Xllvm -sil-print-debuginfo %s -o %t.sil
+// RUN: for f in parsed parsedPart optionalStruct heldInArray functionTypes markers; do \
+// RUN:   %exits 1 irxc %t.sil --grad $f --no-stages -o %t.o 2>&1 || echo "no refusal"; done \
+// RUN:   | FileCheck %s --implicit-check-not="no refusal"
+import _Differentiation
+
+// CHECK: refusals.swift:[[@LINE+1]]:{{.*}} reading a float from a string is not supported, since text would lose a derivative
+func parsed(_ x: Double) -> Double { Double("\(x)") ?? 0 }
+// CHECK: refusals.swift:[[@LINE+1]]:{{.*}} reading a float from a string is not supported
+func parsedPart(_ x: Float, _ text: String) -> Float { x * (Float(text.dropFirst()) ?? 0) }
+
+struct Weights { var values: [Double] }
+// CHECK: refusals.swift:[[@LINE+1]]:{{.*}} a value of type 'Optional<Weights>' has no form in C
+func optionalStruct(_ weights: Weights?) -> Double { weights?.values[0] ?? 0 }
+
+// CHECK: refusals.swift:[[@LINE+1]]:{{.*}} 'Array<Dictionary<Int, Double>>' holds references or pointers
+func heldInArray(_ x: Double) -> Double { withoutDerivative(at: [[1: x]])[0][1]! }
+
+struct Tag<T> {}
+// CHECK: refusals.swift:[[@LINE+1]]:{{.*}} a cast to a function type, or to a type that is written with one, is not supported
+func functionTypes(_ x: Double) -> Double { (Tag<(Int) -> Int>() as Any) is Tag<() -> Double> ? x : 0 }
+
+enum Left { protocol Side {} }
+enum Right { protocol Side {} }
+struct Hand: Left.Side {}
+// CHECK: refusals.swift:[[@LINE+1]]:{{.*}} two protocols are named 'Side'
+func markers(_ x: Double) -> Double { (Hand() as Any) is any Right.Side ? x : 0 }
