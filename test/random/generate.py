@@ -182,6 +182,7 @@ class Program:
         needs = text + " table" * mentions(text, "cursor")
         rows = [row for name, row in grammar.GLOBALS.items() if mentions(needs, name)]
         definitions, resets, sums = ("".join(f"{row[part]}\n" for row in rows if row[part]) for part in range(3))
+        definitions = definitions.replace("APART", "static __attribute__((noinline))")
         return (
             f"#include <math.h>\n#include <stdlib.h>\n#include <string.h>\n"
             f"enum {{ LARGEST = {self.largest} }};\n{definitions}\n{text}\n\n"

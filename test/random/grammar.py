@@ -52,6 +52,10 @@ EXPRESSIONS: list[Rule] = [
     ("libm", 0.5, "hypot($E, 1.5 + sin($E))"),
     ("libm", 0.5, "atan2($E, 1.5 + sin($E))"),
     ("libm", 0.5, "fma($E, $E, $E)"),
+    ("variadics", 1.5, "weighted(2, (double)$E, $R, (double)$E, $R)"),
+    ("recursions", 1, "by_turns($R, $I % 5, $E)"),
+    ("jumps", 1.5, "interpret($R, $I, $E)"),
+    ("jumps", 1, "root_of(1.5 + sin($E))"),
     ("kinks", 2, "($C ? $E : $E)"),
     ("kinks", 1, "fabs($E)"),
     ("kinks", 0.7, "fmax($E, $E)"),
@@ -101,6 +105,12 @@ PLACES: list[Rule] = [
     ("records", 1, "pairs[$I].first"),
     ("records", 1, "pairs[$I].second"),
     ("records pointers", 2, "chosen->value"),
+    ("bulky", 2, "bulk.items[$I % 5]"),
+    ("accessors", 2, "(*element($A, $I))"),
+    ("threads globals", 2, "per_thread"),
+    ("+queues", 2, "queue[$I]"),
+    ("+variants", 1, "std::get<0>(bundle)"),
+    ("+variants", 1, "std::get<2>(bundle)[$I % 3]"),
     ("pointers", 2, "(*cell)"),
 ]
 
@@ -122,6 +132,13 @@ ARRAYS: list[Rule] = [
     ("addresses", 3, "((double *)(arena + 16) + $I % 2 * n)"),
     ("addresses", 3, "(based + 1)"),
     ("addresses heap", 2, "sized->items"),
+    ("allocators", 2, "stacked"),
+    ("allocators", 2, "aligned"),
+    ("allocators", 2, "made"),
+    ("allocators", 2, "remade"),
+    ("allocators matrices", 2, "grid[$I % 2]"),
+    ("accessors", 2, "either($I % 2, $A, y)"),
+    ("accessors globals", 2, "workspace()"),
     ("+ownership", 3, "counted->data()"),
     ("+ownership", 3, "nested[$I % 2].data()"),
     ("+containers", 4, "values.data()"),
@@ -261,6 +278,44 @@ SIMPLE_STATEMENTS: list[Rule] = [
         "{ char *$v = (char *)&$L, *$k = (char *)&$L; "
         "for (size_t $i = 0; $i < sizeof(double); $i++) $v[$i] = $k[$i]; }",
     ),
+    ("sorts", 1.5, "qsort($A, 1 + $I, sizeof(double), ascending);"),
+    ("sorts records", 1, "qsort(pairs, n, sizeof *pairs, ascending);"),
+    ("bulky", 1.5, "bulk = turned(bulk, $E);"),
+    ("bulky", 1, "{ struct Bulk $v = turned(turned(bulk, $E), $E); $L $O $v.items[$v.turns % 5]; }"),
+    ("bulky", 1.5, "{ double $v = $E; int $i = $I; tight[$i].value = $v; tight[$i].flags ^= 1; }"),
+    ("bulky", 1, "tight[$I] = tight[$I];"),
+    ("bulky", 1, "{ int $i = $I; double $v = tight[$i].value; if (tight[$i].flags) $L $O $v; }"),
+    ("recursions", 2, "{ double $v = $E; tree = planted(tree, $v, 5); }"),
+    ("recursions", 1, "{ double $v = folded(tree, $E); $L $O $v; }"),
+    ("jumps", 1.5, "unrolled($A, $R, 1 + $I, $E);"),
+    ("accessors", 1, "{ double *$k; find($A, $I, &$k); *$k $O $E; }"),
+    ("accessors pointers", 1, "find($A, $I, &cell);"),
+    (
+        "indirect accessors",
+        2,
+        "{ struct Callback $k = {$C ? scale_by : leave_in, &$L}; double $v = call_twice(&$k, $E); $L $O $v; }",
+    ),
+    ("+queues", 1.5, "{ double $v = $E; queue.push_front($v); queue.pop_back(); }"),
+    ("+queues", 1, "{ double $v = $E; chain.push_back($v); if (chain.size() > 5) chain.pop_front(); }"),
+    ("+queues", 0.7, "chain.reverse();"),
+    ("+queues", 0.7, "chain.sort();"),
+    ("+queues", 1, "{ double $v = $E; hashed[$I] += $v; }"),
+    (
+        "+queues",
+        1,
+        "{ double $v = $E; ranked.push($v); if (ranked.size() > 3) { sum += ranked.top(); ranked.pop(); } }",
+    ),
+    ("+variants", 1.5, "if ($C) maybe = double($E); else maybe.reset();"),
+    ("+variants", 1, "{ double $v = maybe.value_or($E); $L $O $v; }"),
+    (
+        "+variants",
+        1.5,
+        "if ($C) one_of.emplace<1>($E); else if ($C) one_of.emplace<0>($I); else one_of.emplace<2>($A);",
+    ),
+    ("+variants", 1.5, "{ double $v = std::visit(AsNumber(), one_of); $L $O $v; }"),
+    ("+variants", 1, "{ auto [$v, $i, $k] = bundle; bundle = {$k[0] * $E, $i + 1, {$k[1], $k[2], $v}}; }"),
+    ("+classes", 1.5, "{ Right &$k = both; double $v = ($k.*($C ? &Right::mix : &Right::peek))($E); $L $O $v; }"),
+    ("+classes", 1, "{ Root *$k = &both; dynamic_cast<Left *>($k)->left $O $E; }"),
     (
         "+ownership",
         1,
@@ -282,6 +337,7 @@ SIMPLE_STATEMENTS: list[Rule] = [
     ("+algorithms", 1, "std::swap($L, $L);"),
     ("+classes", 1.5, "if ($C) shape.reset(new Wave($E)); else shape.reset(new Store($E));"),
     ("+classes", 3, "{ double $v = shape->apply($E); $L $O $v; }"),
+    ("?catching", 2, "if ($C) throw Fault{$E};"),
     ("?catching", 3, "if ($C) throw 1;"),
 ]
 
@@ -410,7 +466,7 @@ COMPOUND_STATEMENTS: list[Rule] = [
         "}; @@double $i = $k($E); sum += $i; }",
     ),
     ("+classes", 2, "{ OnExit $k{$L, $E}; {$B} }"),
-    ("+exceptions", 4, "try {@t$B@@} catch (int) {$B}"),
+    ("+exceptions", 4, "try {@t$B@@} catch (int) {$B} catch (const Fault &$k) { $L $O $k.value; }"),
 ]
 
 # A local is declared if its name occurs. Each has its declaration, what adds its last contents to `sum`, and what frees
@@ -482,6 +538,42 @@ LOCALS: dict[str, tuple[str, str, str]] = {
         "for (int i = 0; i < sized->size; i++) sum += sized->items[i] / (1 + i);",
         "free(sized);",
     ),
+    "stacked": (
+        "double *stacked = (double *)__builtin_alloca(n * sizeof(double)); EACH stacked[i] = x[i] * a;",
+        "EACH sum += stacked[i] / (2 + i);",
+        "",
+    ),
+    "aligned": (
+        "double *aligned; if (posix_memalign((void **)&aligned, 64, n * sizeof(double))) abort(); EACH aligned[i] = a;",
+        "EACH sum += sin(aligned[i] + i);",
+        "free(aligned);",
+    ),
+    "made": ("double *made = copy_of(x, n);", "EACH sum += made[i] / (1 + i);", "free(made);"),
+    "remade": ("double *remade = copy_of(y, n);", "EACH sum += sin(remade[i] - i);", "free(remade);"),
+    "grid": (
+        "double (*grid)[n] = (__typeof__(grid))calloc(2 * n, sizeof(double));",
+        "EACH sum += grid[0][i] - sin(grid[1][i]);",
+        "free(grid);",
+    ),
+    "bulk": (
+        "struct Bulk bulk = {{a, x[0], 0.4}, 0};",
+        "for (int i = 0; i < 5; i++) sum += bulk.items[i] / (1 + i);",
+        "",
+    ),
+    "tight": ("struct Tight tight[LARGEST] = {{1, a}};", "EACH { double v = tight[i].value; sum += v / (1 + i); }", ""),
+    "tree": ("struct Tree *tree = 0;", "sum += folded(tree, 0.5);", "felled(tree);"),
+    "queue": ("std::deque<double> queue(x, x + n);", "for (double i : queue) sum = 0.9 * sum + i;", ""),
+    "chain": ("std::list<double> chain(2, a);", "for (double i : chain) sum = 0.9 * sum + i;", ""),
+    "hashed": ("std::unordered_map<int, double> hashed;", "for (auto &i : hashed) sum = 0.9 * sum + i.second;", ""),
+    "ranked": ("std::priority_queue<double> ranked;", "for (; !ranked.empty(); ranked.pop()) sum += ranked.top();", ""),
+    "maybe": ("std::optional<double> maybe = a;", "if (maybe) sum += *maybe;", ""),
+    "one_of": ("std::variant<int, double, const double *> one_of = x;", "", ""),
+    "bundle": (
+        "std::tuple<double, int, std::array<double, 3>> bundle = {a, 0, {x[0], 0.5, a}};",
+        "sum += std::get<0>(bundle) * std::get<2>(bundle)[1];",
+        "",
+    ),
+    "both": ("Both both; both.root = a; both.left = x[0]; both.right = 0.3;", "sum += both.root * both.left;", ""),
     "counted": (
         "auto counted = std::make_shared<std::vector<double>>(x, x + n);",
         "for (double i : *counted) sum = 0.9 * sum + i;",
@@ -509,6 +601,13 @@ GLOBALS: dict[str, tuple[str, str, str]] = {
     "std::inner_product": ("#include <numeric>", "", ""),
     "std::(sort|rotate|max_element|swap)": ("#include <algorithm>", "", ""),
     "std::(make_unique|make_shared|unique_ptr)": ("#include <memory>", "", ""),
+    "std::deque": ("#include <deque>", "", ""),
+    "std::list": ("#include <list>", "", ""),
+    "std::unordered_map": ("#include <unordered_map>", "", ""),
+    "std::priority_queue": ("#include <queue>", "", ""),
+    "std::optional": ("#include <optional>", "", ""),
+    "std::variant": ("#include <variant>", "", ""),
+    "std::tuple": ("#include <array>\n#include <tuple>", "", ""),
     "Pair": ("struct Pair { double first, second; };", "", ""),
     "Record": ("struct Record { double value; int count; float narrow; double more[2], *link; };", "", ""),
     "Link": ("struct Link { double value; struct Link *next; };", "", ""),
@@ -524,6 +623,114 @@ GLOBALS: dict[str, tuple[str, str, str]] = {
         "",
         "",
     ),
+    "Both": (
+        "struct Root { double root; virtual ~Root() {} };\n"
+        "struct Left : virtual Root { double left; };\n"
+        "struct Right : virtual Root { double right; virtual double mix(double v) = 0; "
+        "double peek(double v) { return sin(root + right * v); } };\n"
+        "struct Both : Left, Right { double mix(double v) { return right = tanh(left * right + v); } };",
+        "",
+        "",
+    ),
+    "Fault": ("struct Fault { double value; };", "", ""),
+    "AsNumber": (
+        "struct AsNumber { double operator()(int v) { return 0.25 * v; } double operator()(double v) { return v; } "
+        "double operator()(const double *v) { return *v; } };",
+        "",
+        "",
+    ),
+    "Tight": ("struct __attribute__((packed)) Tight { unsigned char flags : 3; double value; };", "", ""),
+    "Bulk": (
+        "struct Bulk { double items[5]; int turns; };\n"
+        "APART struct Bulk turned(struct Bulk bulk, double by) { double first = bulk.items[0]; "
+        "for (int i = 0; i < 4; i++) bulk.items[i] = bulk.items[i + 1]; "
+        "bulk.items[4] = sin(first * by); bulk.turns++; return bulk; }",
+        "",
+        "",
+    ),
+    "Tree": (
+        "struct Tree { double value; struct Tree *sides[2]; };\n"
+        "static struct Tree *planted(struct Tree *tree, double v, int depth) { "
+        "if (!tree) { tree = (struct Tree *)calloc(1, sizeof *tree); tree->value = v; } "
+        "else if (!depth) tree->value = sin(tree->value + v); "
+        "else { struct Tree **side = tree->sides + (v < tree->value); *side = planted(*side, v, depth - 1); } "
+        "return tree; }\n"
+        "static double folded(const struct Tree *tree, double v) { if (!tree) return v; "
+        "double first = folded(tree->sides[0], v); return folded(tree->sides[1], sin(first + tree->value)); }\n"
+        "static void felled(struct Tree *tree) { if (!tree) return; "
+        "felled(tree->sides[0]); felled(tree->sides[1]); free(tree); }",
+        "",
+        "",
+    ),
+    "Callback": (
+        "struct Callback { double (*call)(void *, double); void *context; };\n"
+        "static double scale_by(void *context, double v) { return sin(*(double *)context * v); }\n"
+        "static double leave_in(void *context, double v) { double *kept = (double *)context, old = *kept; "
+        "*kept = tanh(v); return old; }\n"
+        "APART double call_twice(const struct Callback *to, double v) { "
+        "return to->call(to->context, to->call(to->context, v)); }",
+        "",
+        "",
+    ),
+    "weighted": (
+        "#include <stdarg.h>\n"
+        "static double weighted(int terms, ...) { va_list rest; va_start(rest, terms); double total = 0; "
+        "while (terms--) { double weight = va_arg(rest, double); total += weight * *va_arg(rest, const double *); } "
+        "va_end(rest); return total; }",
+        "",
+        "",
+    ),
+    "by_turns": (
+        "static double by_turns(const double *from, int left, double v);\n"
+        "static double answer(const double *from, int left, double v) { "
+        "return left ? by_turns(from, left - 1, v) * cos(from[left]) : v; }\n"
+        "static double by_turns(const double *from, int left, double v) { "
+        "return answer(from, left, sin(v + from[left])); }",
+        "",
+        "",
+    ),
+    "interpret": (
+        "static double interpret(const double *from, int at, double v) { "
+        "static const void *const steps[] = {&&add, &&turn, &&end}; goto *steps[at % 2]; "
+        "add: v += from[at]; goto *steps[at ? 1 : 2]; "
+        "turn: v = sin(v * from[at]); at /= 2; goto *steps[at % 2]; end: return v; }",
+        "",
+        "",
+    ),
+    "root_of": (
+        "static double root_of(double v) { double root = v; "
+        "while (fabs(root * root - v) > 1e-3) root = 0.5 * (root + v / root); return root; }",
+        "",
+        "",
+    ),
+    "unrolled": (
+        "static void unrolled(double *to, const double *from, int size, double by) { int rounds = (size + 2) / 3; "
+        "switch (size % 3) { case 0: do { *to++ += sin(*from++); case 2: *to++ = *from++ * by; "
+        "case 1: *to++ -= tanh(*from++); } while (--rounds); } }",
+        "",
+        "",
+    ),
+    "ascending": (
+        "static int ascending(const void *left, const void *right) { "
+        "return (*(const double *)left > *(const double *)right) - (*(const double *)left < *(const double *)right); }",
+        "",
+        "",
+    ),
+    "copy_of": (
+        "APART double *copy_of(const double *from, int size) { "
+        "return (double *)memcpy(malloc(size * sizeof(double)), from, size * sizeof(double)); }",
+        "",
+        "",
+    ),
+    "element": ("APART double *element(double *array, int at) { return array + at; }", "", ""),
+    "either": ("APART double *either(int which, double *one, double *two) { return which ? one : two; }", "", ""),
+    "find": ("APART void find(double *array, int at, double **found) { *found = array + at; }", "", ""),
+    "workspace": (
+        "APART double *workspace(void) { static double kept[LARGEST]; return kept; }",
+        "memset(workspace(), 0, LARGEST * sizeof(double));",
+        "for (int i = 0; i < LARGEST; i++) sum += workspace()[i];",
+    ),
+    "per_thread": ("static __thread double per_thread;", "per_thread = 0.4;", "sum += per_thread;"),
     "weights": ("static const double weights[LARGEST] = {0.5, -0.25, 1.5, 0.75};", "", ""),
     "shared": ("static double shared;", "shared = 0.2;", "sum += shared;"),
     "table": (
