@@ -89,7 +89,7 @@ private:
       found.obstacle = "it writes " + describe(region) + ", which may be read after the fused loop's trip";
       return;
     }
-    if (object.global && object.global->bytes != 0 && !object.global->threadLocal) {
+    if (object.global && object.global->bytes != 0) {
       found.state.push_back({module.symbol(object.global->name),
                              module.integer(module.sizeType(), static_cast<std::int64_t>(object.global->bytes)),
                              outlives});

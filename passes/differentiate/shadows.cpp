@@ -67,7 +67,7 @@ private:
                           : allocate(start, bytes);
       describe(symbol, shadow);
       derivation.globalShadows[{&derivation.root, symbol}] = shadow;
-      if (object.mayBeAddressed && !object.global->threadLocal && readsMirrors())
+      if (object.mayBeAddressed && readsMirrors())
         callRuntime(start, Runtime::AddGlobal, {derivation.tapeAt(start), symbol, bytes, shadow});
       for (Function *function : llvm::drop_begin(derivation.functions))
         describe(symbol, derivation.globalShadows[{function, symbol}] = function->addParameter(Type::pointer()));
@@ -178,8 +178,6 @@ private:
     for (Value *operand : operation.operands)
       if (wants(operand)) sources.push_back(operand);
     if (sources.empty()) return result;
-    if (operation.is(Call) && operation.operands[0]->name.starts_with("llvm.threadlocal.address"))
-      return of(builder, sources[0]);
     const bool keepsObject = llvm::is_contained({And, Or, URem, SRem}, operation.opcode) && sources.size() == 1 &&
                              result->type.bits() == module.pointerBits;
     if (operation.is(Call) || keepsObject) {
