@@ -8,8 +8,9 @@ from pathlib import Path
 
 
 def verdict(program: Path, work: str) -> str:
-    header = dict(re.findall(r"^// (at|flags|links): (.*)$", program.read_text(), re.MULTILINE))
-    if "at" not in header:
+    header = dict(re.findall(r"^// (at|again|flags|links): (.*)$", program.read_text(), re.MULTILINE))
+    # A program that keeps state has another value at each of the calls that are compared.
+    if "at" not in header or "again" in header:
         return "skipped"
     point = header["at"].split()
     hessian = f"--hessian f --wrt 0 --len 0={len(point)}"
