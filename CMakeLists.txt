@@ -47,10 +47,10 @@ irxc_layer(irxc_bridge src/bridge irxc_ir)
 include(cmake/bridge_data.cmake)
 
 irxc_layer(irxc_analysis src/analysis irxc_ir)
-irxc_layer(irxc_passes passes irxc_bridge irxc_analysis)
+irxc_layer(irxc_x86 targets/x86 irxc_ir)
+irxc_layer(irxc_passes passes irxc_bridge irxc_analysis irxc_x86)
 irxc_layer(irxc_frontend src/frontend irxc_bridge)
 include(cmake/swift_library.cmake)
-irxc_layer(irxc_x86 targets/x86 irxc_ir)
 
 find_package(yaml-cpp REQUIRED)
 find_package(CLI11 REQUIRED)

@@ -81,7 +81,7 @@ void warn(const ActivityAnalysis &activity, Warnings &warnings) {
 
 void markActivity(Module &module, Warnings &warnings) {
   for (Function &function : module.functions) {
-    if (!function.derivative || !function.isDeclaration()) continue;
+    if (!function.awaitsBody()) continue;
     Function &primal = *module.findFunction(function.derivative->primal);
     if (primal.isDeclaration()) continue;
     const CurrentFunction current(primal.name);

@@ -217,8 +217,6 @@ void flattenDerivative(Function &function) {
   derivative.results = flattenRoles(derivative.results, primal.results);
 }
 
-bool isPending(const Function &function) { return function.derivative && function.isDeclaration(); }
-
 bool hasTupleTangent(const Function &function) {
   const Function &primal = *function.module->findFunction(function.derivative->primal);
   for (const auto &[role, parameter] : llvm::zip_equal(function.derivative->parameters, primal.parameters))
@@ -232,7 +230,7 @@ bool hasTupleTangent(const Function &function) {
 void detuple(Module &module) {
   std::vector<Function *> pending;
   for (Function &function : module.functions)
-    if (isPending(function)) pending.push_back(&function);
+    if (function.awaitsBody()) pending.push_back(&function);
   for (Function *function : pending)
     flattenDerivative(hasTupleTangent(*function) ? interleaveTangents(*function) : *function);
   for (Function &function : module.functions) {

@@ -11,12 +11,8 @@ constexpr Cost mostRuns = Cost{1} << 30;
 constexpr Cost mostBytes = Cost{1} << 12;
 
 Cost costOfFunction(MathFunction function) {
-  using enum MathFunction;
-  if (function == Sqrt) return 60;
-  constexpr MathFunction inlined[] = {Fma,     Fabs,       Copysign,   Fdim,         Minnum,   Maxnum, Minimum,
-                                      Maximum, Minimumnum, Maximumnum, Canonicalize, Fence,    Floor,  Ceil,
-                                      FTrunc,  Round,      Roundeven,  Rint,         Nearbyint};
-  return llvm::is_contained(inlined, function) ? 8 : 300;
+  if (function == MathFunction::Sqrt) return 60;
+  return isFewInstructions(function) ? 8 : 300;
 }
 
 } // namespace

@@ -11,21 +11,19 @@
 namespace irxc {
 namespace {
 
-bool awaitsBody(const Function &function) { return function.derivative && function.isDeclaration(); }
-
 class Differentiator {
 public:
   Differentiator(Module &module, DifferentiateOptions options, Warnings &warnings)
       : module(module), options(options), warnings(warnings) {
     for (const Function &function : module.functions)
-      if (awaitsBody(function)) noteInner(function, /*isUnderReverse=*/false);
+      if (function.awaitsBody()) noteInner(function, /*isUnderReverse=*/false);
     if (options.saveEverything)
       this->options.recompute = this->options.reload = this->options.restore = this->options.fuse =
           this->options.holdMirrors = this->options.vectorize = false;
   }
 
   void define(Function &derivative) {
-    if (!awaitsBody(derivative)) return;
+    if (!derivative.awaitsBody()) return;
     Function &primal = *module.findFunction(derivative.derivative->primal);
     if (!begun.insert(&derivative).second)
       throw Error(primal.location,
@@ -85,7 +83,7 @@ private:
     isUnderReverse |= outer.derivative->mode == Derivative::Mode::Vjp;
     for (const Function *reached : reachedFrom(*module.findFunction(outer.derivative->primal))) {
       inner.insert(reached);
-      if (isUnderReverse && underReverse.insert(reached).second && awaitsBody(*reached)) noteInner(*reached, true);
+      if (isUnderReverse && underReverse.insert(reached).second && reached->awaitsBody()) noteInner(*reached, true);
     }
   }
 
@@ -124,7 +122,7 @@ private:
 void differentiate(Module &module, const DifferentiateOptions &options, Warnings &warnings) {
   std::vector<Function *> wanted;
   for (Function &function : module.functions)
-    if (awaitsBody(function)) wanted.push_back(&function);
+    if (function.awaitsBody()) wanted.push_back(&function);
   Differentiator differentiator(module, options, warnings);
   for (Function *derivative : wanted) differentiator.define(*derivative);
   callBlasInPrimal(module);

@@ -42,8 +42,7 @@ void fuse(Operation &sum, const Operation &product, std::size_t side) {
 } // namespace
 
 void contractProducts(Function &function) {
-  llvm::DenseMap<const Value *, unsigned> uses;
-  walk(function, [&](Operation &operation) { operation.forEachUse([&](const Value *value) { ++uses[value]; }); });
+  const UseCounts uses = countUses(function);
   // LLVM does not vectorize a reduction that mixes sums with `fmuladd`. Its instruction selection fuses these later.
   const bool mayReduce = mayLoop(function);
   for (Operation *sum : operationsOf(function)) {
@@ -52,7 +51,8 @@ void contractProducts(Function &function) {
     if (!llvm::is_contained({32U, 64U}, sum->result()->type.bits())) continue;
     for (const std::size_t side : {0, 1}) {
       Operation *product = sum->operands[side]->definedBy(Opcode::FMul);
-      if (!product || !mayContract(*product) || product->block != sum->block || uses[product->result()] != 1) continue;
+      if (!product || !mayContract(*product) || product->block != sum->block || uses.lookup(product->result()) != 1)
+        continue;
       fuse(*sum, *product, side);
       product->erase();
       break;

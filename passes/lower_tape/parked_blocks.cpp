@@ -1,17 +1,10 @@
 #include "passes/lower_tape/parked_blocks.h"
 
 #include "passes/differentiate/parking.h"
+#include "passes/differentiate/runtime.h"
 
 namespace irxc {
 namespace {
-
-Operation &callParking(Builder builder, const std::string &name, llvm::ArrayRef<Value *> arguments,
-                       llvm::ArrayRef<Type> results = {}) {
-  Function *callee = builder.module().findFunction(name);
-  if (!callee) callee = &builder.module().addFunction(name, typesOf(arguments), results);
-  callee->traits.set(Trait::NoUnwind);
-  return builder.call(*callee, arguments);
-}
 
 void requireParkable(const Operation &operation, Block &entry) {
   if (operation.block != &entry || !entry.terminator().is(Opcode::Return) || operation.operands[0]->owner != &entry ||
@@ -29,8 +22,8 @@ void lowerParkedBlocks(Function &function) {
   });
   if (parked.empty()) return;
   Block &entry = function.entry();
-  const Builder start = Builder::atStart(entry);
-  const Builder end = Builder::before(entry.terminator());
+  Builder start = Builder::atStart(entry);
+  Builder end = Builder::before(entry.terminator());
   ValueMap replacements;
   for (Operation *operation : parked) {
     requireParkable(*operation, entry);
@@ -38,12 +31,11 @@ void lowerParkedBlocks(Function &function) {
     Value *&block = replacements[operation->result()];
     if (operation->is(Opcode::TapeReserve)) {
       Builder here = Builder::before(*operation);
-      Value *bytes = here.resize(operation->operands[1], function.module->sizeType());
-      block = callParking(here, "irxc_rt_take_parked", {tape, bytes}, Type::pointer()).result();
-      callParking(end, "irxc_rt_park", {tape, block});
+      block = callRuntime(here, Runtime::TakeParked, {tape, operation->operands[1]});
+      callRuntime(end, Runtime::Park, {tape, block});
     } else {
-      block = callParking(start, "irxc_rt_unpark", tape, Type::pointer()).result();
-      callParking(end, "irxc_rt_wipe_parked", block);
+      block = callRuntime(start, Runtime::Unpark, tape);
+      callRuntime(end, Runtime::WipeParked, block);
     }
     block->name = operation->result()->name;
   }

@@ -31,7 +31,7 @@ void structurize(Function &root, const Derivative &derivative) {
 
 void structurize(Module &module) {
   for (Function &function : module.functions) {
-    if (!function.derivative || !function.isDeclaration()) continue;
+    if (!function.awaitsBody()) continue;
     Function &primal = *module.findFunction(function.derivative->primal);
     if (!primal.isDeclaration()) structurize(primal, *function.derivative);
   }

@@ -7,19 +7,10 @@
 
 namespace irxc {
 
-UseCounts countUses(Function &function) {
-  UseCounts uses;
-  walk(function, [&](Operation &operation) { operation.forEachUse([&](const Value *use) { ++uses[use]; }); });
-  return uses;
-}
-
 namespace {
 
 bool isLibraryCall(const Operation &operation) {
-  using enum MathFunction;
-  const MathFunction function = operation.attributes.math;
-  return operation.is(Opcode::Math) && function != Sqrt &&
-         (function < Fma || (function >= Fdim && function <= Nextafter));
+  return operation.is(Opcode::Math) && !isFewInstructions(operation.attributes.math);
 }
 
 bool hasVectorForm(const Operation &operation) {
@@ -61,11 +52,6 @@ public:
 private:
   bool varies(const Value *value) const { return encloses(body, value->block()); }
 
-  Operation *outermost(Operation *operation) const {
-    while (operation->block != &body) operation = operation->block->parent;
-    return operation;
-  }
-
   /// The bytes by which an address moves on each trip, if they are a constant.
   std::optional<std::int64_t> stepOf(const Value *address) const {
     const auto parts = polynomials.of(address).splitBy(body.arguments[0]);
@@ -81,7 +67,7 @@ private:
     if (!load || !sum->attributes.fastMath.has(FastMath::Reassoc) || load->operands[0] != store.operands[1]) return {};
     if (uses.lookup(sum->result()) != 1 || uses.lookup(load->result()) != 1 || load->block != store.block) return {};
     if (store.block == &body) return {load, sum, &store};
-    Operation *guard = outermost(&store);
+    Operation *guard = ancestorIn(&body, &store);
     constexpr std::size_t withYields = 6;
     if (operationsOf(*guard).size() == withYields && guard->results.empty()) return {guard};
     return {};

@@ -7,9 +7,6 @@
 
 namespace irxc {
 
-using UseCounts = llvm::DenseMap<const Value *, unsigned>;
-UseCounts countUses(Function &function);
-
 /// An innermost loop that LLVM is likely to vectorize once its `parts` are gone from it.
 struct LoopShape {
   /// Operations of the body that can run later, in a loop of their own, and whose results the rest does not use.

@@ -7,9 +7,10 @@
 
 #include "passes/tune/speculate_guards.h"
 
-#include "passes/tune/loop_shape.h"
+#include "ir/rewrite.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace irxc {
 namespace {

@@ -30,7 +30,7 @@ const Stage &emitStage() { return stages().back(); }
 
 void checkNothingIsPending(const Module &module) {
   for (const Function &function : module.functions)
-    if (function.derivative && function.isDeclaration())
+    if (function.awaitsBody())
       throw Error(function.location, "a derivative is requested, but the pipeline has no stage 'differentiate'");
 }
 

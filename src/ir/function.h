@@ -91,6 +91,8 @@ public:
 
   bool has(Trait trait) const { return traits.has(trait); }
   bool isDeclaration() const { return blocks.empty(); }
+  /// A derivative that `differentiate` has yet to define.
+  bool awaitsBody() const { return derivative && isDeclaration(); }
   /// Its arguments are the parameters.
   Block &entry() { return blocks.front(); }
   const Block &entry() const { return blocks.front(); }

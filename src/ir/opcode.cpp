@@ -19,4 +19,11 @@ llvm::ArrayRef<MathInfo> allMathFunctions() {
   return table;
 }
 
+bool isFewInstructions(MathFunction function) {
+  using enum MathFunction;
+  return llvm::is_contained({Sqrt, Fma, Fabs, Copysign, Minnum, Maxnum, Minimum, Maximum, Minimumnum, Maximumnum,
+                             Canonicalize, Fence, Floor, Ceil, FTrunc, Round, Roundeven, Rint, Nearbyint},
+                            function);
+}
+
 } // namespace irxc

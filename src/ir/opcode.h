@@ -55,5 +55,7 @@ struct MathInfo {
 
 llvm::ArrayRef<MathInfo> allMathFunctions();
 inline const MathInfo &info(MathFunction function) { return allMathFunctions()[static_cast<unsigned>(function)]; }
+/// Whether the processor computes it in place. The others are calls of a library.
+bool isFewInstructions(MathFunction function);
 
 } // namespace irxc

@@ -2,6 +2,12 @@
 
 namespace irxc {
 
+UseCounts countUses(Function &function) {
+  UseCounts uses;
+  walk(function, [&](Operation &operation) { operation.forEachUse([&](const Value *use) { ++uses[use]; }); });
+  return uses;
+}
+
 Value *resolve(const ValueMap &replacements, Value *value) {
   for (Value *next = replacements.lookup(value); next && next != value; next = replacements.lookup(value)) value = next;
   return value;

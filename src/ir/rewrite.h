@@ -9,6 +9,9 @@
 namespace irxc {
 
 using ValueMap = llvm::DenseMap<Value *, Value *>;
+using UseCounts = llvm::DenseMap<const Value *, unsigned>;
+
+UseCounts countUses(Function &function);
 
 /// What `value` is replaced by in the end: replacements may chain.
 Value *resolve(const ValueMap &replacements, Value *value);

@@ -39,8 +39,7 @@ public:
       throw Error(nullptr, "there is nothing to explain: the pipeline has no stage 'differentiate'");
     compilation.runThrough(findStage("activity"));
     Module &module = compilation.module();
-    auto isRequested = [](const Function &function) { return function.derivative && function.isDeclaration(); };
-    if (llvm::none_of(module.functions, isRequested))
+    if (llvm::none_of(module.functions, std::mem_fn(&Function::awaitsBody)))
       badUsage("name a derivative to explain, as in --grad FUNCTION, or a stage file up to 03-activity.irx");
     if (questions.empty() || !questions.values.empty() || !questions.lines.empty())
       for (const Function &function : module.functions)

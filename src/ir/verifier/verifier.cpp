@@ -99,8 +99,7 @@ private:
       fail("this derivative of @" + primal->name + " must take " + describe(parameters) + " and give " +
            describe(results));
     llvm::DenseSet<const Function *> chain;
-    for (; primal && primal->isDeclaration() && primal->derivative;
-         primal = module.findFunction(primal->derivative->primal))
+    for (; primal && primal->awaitsBody(); primal = module.findFunction(primal->derivative->primal))
       if (!chain.insert(primal).second) fail("@" + primal->name + " is a derivative of itself");
   }
 
