@@ -43,7 +43,7 @@ public:
       badUsage("name a derivative to explain, as in --grad FUNCTION, or a stage file up to 03-activity.irx");
     if (questions.empty() || !questions.values.empty() || !questions.lines.empty())
       for (const Function &function : module.functions)
-        if (isRequested(function))
+        if (function.awaitsBody())
           explainActivity(*module.findFunction(function.derivative->primal), *function.derivative);
     if (!questions.empty() && !questions.tape && !questions.loops) return;
 
