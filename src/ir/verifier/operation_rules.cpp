@@ -283,7 +283,10 @@ private:
     case TapeRelease:
       requireResult(pointer);
       requireScalarInteger(1);
-      [[fallthrough]];
+      require(attributes.integers.size() == 1 || (attributes.integers.size() == 2 && attributes.integers[1] == 1),
+              "needs one number in brackets, such as [0], or [0, 1] if its block is parked");
+      requireOperand(0, pointer);
+      break;
     case TapePush:
     case TapePop:
       require(attributes.integers.size() == 1, "needs one number in brackets, such as [0]");
