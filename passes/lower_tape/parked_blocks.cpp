@@ -8,9 +8,9 @@ namespace {
 
 void requireParkable(const Operation &operation, Block &entry) {
   if (operation.block != &entry || !entry.terminator().is(Opcode::Return) || operation.operands[0]->owner != &entry ||
-      operation.attributes.alignment > parkedAlignment)
+      !operation.operands[1]->isConstant() || operation.attributes.alignment > parkedAlignment)
     throw Error(operation.location, "a parked block must be in an entry block that returns, on a tape that is a "
-                                    "parameter, and aligned to at most 64 bytes");
+                                    "parameter, of a constant size, and aligned to at most 64 bytes");
 }
 
 } // namespace
@@ -30,8 +30,8 @@ void lowerParkedBlocks(Function &function) {
     Value *tape = operation->operands[0];
     Value *&block = replacements[operation->result()];
     if (operation->is(Opcode::TapeReserve)) {
-      Builder here = Builder::before(*operation);
-      block = callRuntime(here, Runtime::TakeParked, {tape, operation->operands[1]});
+      // Later, it could get the block of a call that has returned, whose reverse runs while this one holds it.
+      block = callRuntime(start, Runtime::TakeParked, {tape, operation->operands[1]});
       callRuntime(end, Runtime::Park, {tape, block});
     } else {
       block = callRuntime(start, Runtime::Unpark, tape);
