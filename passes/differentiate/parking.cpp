@@ -15,12 +15,23 @@ bool mayRunOften(const Derivation &derivation, const Function *function) {
   return false;
 }
 
+/// An outer derivative may look up the shadows of stored pointers by their addresses, which parked blocks share.
+bool needsOwnAddress(const Derivation &derivation, const Operation &slot) {
+  if (derivation.options.restoreVisible) return false;
+  const PointsTo &pointsTo = derivation.known.pointsTo;
+  bool holdsPointers = false;
+  pointsTo.forEachCell({pointsTo.objectAt(slot), Extent::everything()},
+                       [&](CellId cell) { holdsPointers |= !pointsTo.cells[cell].contents.empty(); });
+  return holdsPointers;
+}
+
 } // namespace
 
 Attributes slotOnTape(Derivation &derivation, const Operation &slot, std::uint64_t alignment) {
   Attributes attributes = {.alignment = alignment, .integers = {derivation.newTapeNumber()}};
   if (slot.block == &slot.block->function->entry() && alignment <= parkedAlignment &&
-      slot.operands[0]->asInteger().value_or(0) >= fewestParkedBytes && mayRunOften(derivation, slot.block->function))
+      slot.operands[0]->asInteger().value_or(0) >= fewestParkedBytes && mayRunOften(derivation, slot.block->function) &&
+      !needsOwnAddress(derivation, slot))
     attributes.integers.push_back(1);
   return attributes;
 }
