@@ -13,7 +13,7 @@
 namespace irxc {
 namespace {
 
-/// The runtime keeps the top of the tape a multiple of this.
+/// The top of the tape moves by multiples of this, from a start that is only as aligned as a pointer.
 constexpr std::int64_t granule = 8;
 
 struct Record {
@@ -57,12 +57,13 @@ void lowerPop(Builder &builder, const Operation &pop, ValueMap &replacements) {
 
 Value *lowerBlock(Builder &builder, const Operation &operation) {
   const auto alignment = std::max(static_cast<std::int64_t>(operation.attributes.alignment), granule);
-  Value *padded =
-      builder.add(builder.resize(operation.operands[1], builder.module().sizeType()), builder.size(alignment - 1));
+  const std::int64_t mostAhead = alignment - builder.module().pointerBits / 8;
+  Value *padded = builder.add(builder.resize(operation.operands[1], builder.module().sizeType()),
+                              builder.size(mostAhead + granule - 1));
   Value *bytes = builder.apply(Opcode::And, {padded, builder.size(-granule)});
   Value *start = callRuntime(builder, operation.is(Opcode::TapeReserve) ? Runtime::Reserve : Runtime::Pop,
                              {operation.operands[0], bytes});
-  if (alignment > granule) {
+  if (mostAhead > 0) {
     Value *ahead = builder.sub(builder.size(0), builder.reinterpret(start, bytes->type));
     start = builder.offset(start, builder.apply(Opcode::And, {ahead, builder.size(alignment - 1)}));
   }
