@@ -109,7 +109,8 @@ private:
                                             : bytesAllocatedBy(builder, *site);
     for (const Operation &added : llvm::reverse(llvm::make_range(site->block->operations.begin(), site->position)))
       if (!sweeps.spans.try_emplace(&added, sweeps.spans.lookup(site)).second) break;
-    const Repeatable::State state = {reach(site->results[0]), reach(bytes), outlives};
+    // A stack slot ends with the root even if its address escapes, and may be gone when the tape is left.
+    const Repeatable::State state = {reach(site->results[0]), reach(bytes), outlives && !site->is(Opcode::Alloca)};
     if (!state.address || !state.bytes) return;
     found.state.push_back(state);
     found.obstacle.clear();
