@@ -18,11 +18,41 @@ std::optional<llvm::APInt> constantBits(const Value *constant) {
   return all;
 }
 
+/// A struct of an integer and a float travels as 64 bits, and LLVM tests or computes on its integer without taking it
+/// out. `usedWhole` has the values that some later operation needs more than half of.
+static bool needsOneHalf(const Operation &operation, const llvm::DenseSet<const Value *> &usedWhole) {
+  using enum Opcode;
+  if (operation.operands.empty() || operation.operands[0]->type != Type::integer(64)) return false;
+  const std::optional<std::int64_t> right = operation.operands.back()->asInteger();
+  // A shift that takes the upper half may also scale it for a subscript.
+  constexpr std::int64_t leastShift = 29;
+  switch (operation.opcode) {
+  case Trunc: return operation.result()->type.bits() <= 32;
+  case And: return right && std::popcount(static_cast<std::uint64_t>(*right)) <= 32;
+  case LShr:
+  case AShr: return right >= leastShift;
+  case Shl: return right >= 32 || !usedWhole.contains(operation.result());
+  case Add:
+  case Sub:
+  case Mul: return !usedWhole.contains(operation.result());
+  case ICmp: {
+    using enum Predicate;
+    const Predicate predicate = operation.attributes.predicate;
+    if (!right || predicate == Eq || predicate == Ne) return false;
+    return static_cast<std::int32_t>(*right) == (llvm::is_contained({SLt, ULt, SGe, UGe}, predicate) ? 0 : -1);
+  }
+  default: return false;
+  }
+}
+
 FloatBits::FloatBits(const PointsTo &pointsTo) : pointsTo(pointsTo) {
   const Subprogram::Sources sources = pointsTo.program.findSources();
   Values pending;
-  for (Operation *operation : pointsTo.program.operations) {
+  llvm::DenseSet<const Value *> usedWhole;
+  for (Operation *operation : llvm::reverse(pointsTo.program.operations)) {
     using enum Opcode;
+    if (needsOneHalf(*operation, usedWhole)) continue;
+    operation->forEachUse([&](const Value *use) { usedWhole.insert(use); });
     if (scramblesBits(*operation) ||
         llvm::is_contained({ICmp, PtrAdd, SIToFP, UIToFP, IntToPtr, Alloca}, operation->opcode))
       usedAsInteger.insert_range(operation->operands);

@@ -18,7 +18,7 @@ public:
   explicit FloatBits(const PointsTo &pointsTo);
 
   Mantissa mantissaOf(const Value *value) const { return mantissaOf(value, maxDepth); }
-  /// It is the operand of arithmetic, a comparison or a subscript.
+  /// It is the operand of arithmetic, a comparison or a subscript, and not just by one of its halves.
   bool isUsedAsInteger(const Value *value) const { return usedAsInteger.contains(value); }
   /// It, or something computed from it, is cast to a float.
   bool becomesFloat(const Value *value) const { return usedAsFloat.contains(value); }

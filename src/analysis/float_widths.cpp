@@ -47,6 +47,18 @@ FloatWidths::FloatWidths(const ActivityAnalysis &activity)
   };
   noteRoles(pointsTo.program.root.entry().arguments, pointsTo.program.derivative.parameters);
   noteRoles(returnedBy(pointsTo.program.root), pointsTo.program.derivative.results);
+  // The other floats of a parameter that has several widths say nothing of one that is only copied from it.
+  for (const Operation *load : pointsTo.program.operations) {
+    const auto node =
+        load->is(Opcode::Load) && load->result()->type.isFloat() ? flow.find(load->result()) : std::nullopt;
+    auto hasNoWidth = [&](const Access &access) {
+      const MemoryObject &object = pointsTo.objects[access.object];
+      return object.hasDerivative() && object.role->floatBits == 0;
+    };
+    if (node && activity.isActive(*node) && webWidths[webs[*node]] == 0 && classWidths[classes[*node]] != 0 &&
+        llvm::any_of(pointsTo.readBy(*load), hasNoWidth))
+      note(*node, setOf(load->result()->type.bits()));
+  }
   // Floats that are only moved have the width that their parameter's type gives.
   const std::vector<WidthSet> seen(classWidths.begin(), classWidths.end());
   for (auto [id, cell] : llvm::enumerate(pointsTo.cells))
