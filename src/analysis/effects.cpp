@@ -39,7 +39,7 @@ void Effects::assignRegions(const ActivityAnalysis &activity) {
       region = PointsTo::unknown;
     else if (object.global && !object.isReadOnly() && !activity.hasShadow(id) && object.mayBeAddressed)
       region = PointsTo::unknown;
-    else if (object.isAllocated() && object.escapes && !activity.hasShadow(id))
+    else if (object.isAllocated() && (object.escapes || object.mayBeAddressed) && !activity.hasShadow(id))
       region = PointsTo::unknown;
     regions.push_back(region);
     if (!object.isAllocated() || object.escapes) visible.insert(id);
@@ -111,9 +111,11 @@ Regions Effects::touchedBy(const Operation &operation, bool writing) const {
     return found;
   // A function whose body the user set aside may name any global.
   const bool hasHiddenBody = operation.callee() && !operation.callee()->isDeclaration();
+  const bool mayKeep = kind == CallKind::Inactive && !calls(operation, Trait::NoReturn);
   found.insert(PointsTo::unknown);
   for (auto [id, object] : llvm::enumerate(pointsTo.objects))
-    if (!object.isReadOnly() && ((object.escapes && kind == CallKind::Opaque) || (object.global && hasHiddenBody)))
+    if (!object.isReadOnly() && ((object.escapes && kind == CallKind::Opaque) || (object.global && hasHiddenBody) ||
+                                 (object.mayBeAddressed && mayKeep)))
       found.insert(regionOf(id));
   return found;
 }

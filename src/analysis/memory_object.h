@@ -58,7 +58,7 @@ struct MemoryObject {
   const Role *role = nullptr;
   /// Code that the analyses do not see may keep a pointer to it.
   bool escapes = false;
-  /// A global whose address may have been stored before the call.
+  /// Its address may have been stored before the call, or kept by an inactive function.
   bool mayBeAddressed = false;
   ExtentIndex cells;
 

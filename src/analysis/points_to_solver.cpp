@@ -27,6 +27,7 @@ public:
             result.of(operation->result()).empty())
           flow(anywhereIn(unknown), operation->result());
     } while (changed);
+    findKeptByInactive();
   }
 
 private:
@@ -342,6 +343,26 @@ private:
       for (ObjectId object = 0; object < objects.size(); ++object)
         if (objects[object].global) escape(object);
     hasOpaqueWriter = true;
+  }
+
+  /// An inactive function may keep what it is given, as a plan of a transform does, and write it in a later call. It
+  /// may also follow the pointers that it finds in globals.
+  void findKeptByInactive() {
+    Values kept;
+    bool hasWriter = false;
+    for (const Operation *call : program.operations) {
+      if (!call->is(Opcode::Call) || kindOfCall(*call) != CallKind::Inactive || calls(*call, Trait::Pure) ||
+          calls(*call, Trait::ArgumentsOnly) || calls(*call, Trait::NoReturn) ||
+          call->callee()->name.starts_with("irxc_rt_"))
+        continue;
+      hasWriter |= !calls(*call, Trait::ReadOnly);
+      for (auto [parameter, argument] : llvm::zip(call->callee()->parameters, call->callArguments()))
+        if (argument->type.isPointer() && !parameter.traits.has(ParameterTrait::NoCapture)) kept.push_back(argument);
+    }
+    if (!hasWriter) return;
+    for (const MemoryObject &object : objects)
+      if (object.global && object.escapes) kept.push_back(program.module.symbol(object.global->name));
+    for (const ObjectId object : result.reachableFrom(kept)) objects[object].mayBeAddressed = true;
   }
 
   void escape(ObjectId object) { changed |= !std::exchange(objects[object].escapes, true); }
