@@ -1,5 +1,6 @@
-// The analyses take a global for other memory than a parameter's, which is tested when the derivative starts. A
-// parameter's length is unknown, but it stays within one array: another field of a global struct may rightly be passed.
+// The analyses take a global for other memory than a parameter's. That is tested where the parameter arrives, and where
+// a pointer is loaded from it. A pointer's length is unknown, but it stays within one array: another field of a global
+// struct may rightly be passed.
 
 #include "passes/differentiate/shared_globals.h"
 
@@ -8,100 +9,316 @@
 
 #include <llvm/ADT/MapVector.h>
 
+#include <set>
+
 namespace irxc {
 namespace {
 
-/// An access that may be of floats, at a constant from the start of an object.
-struct Use {
-  std::int64_t offset = 0;
-  /// Unbounded if a subscript or a length is added to the offset.
-  std::int64_t bytes = Extent::unbounded;
+struct Manner {
+  bool mayBeFloats = false;
+  bool mayBeOthers = false;
   bool writes = false;
   bool writesDerivatives = false;
+  bool mayBeInNewBlock = false;
+  auto operator<=>(const Manner &) const = default;
 };
 
-/// By object, for those that the caller can address.
-llvm::MapVector<ObjectId, std::vector<Use>> usesOfFloats(const Analyses &known) {
-  llvm::MapVector<ObjectId, std::vector<Use>> uses;
-  Polynomials polynomials;
-  auto add = [&](const Operation &access, Value *pointer, bool writes) {
-    const AddressSet &targets = known.pointsTo.of(pointer);
-    // A pointer from the caller's memory seems to address every global that others can name.
-    if (targets.contains(PointsTo::unknown)) return;
-    for (const Address &address : targets) {
-      const MemoryObject &object = known.pointsTo.objects[address.object];
-      if (!object.global && object.kind != MemoryObject::Kind::Parameter) continue;
-      Use use = {.writes = writes, .writesDerivatives = writes && known.activity.isLinear(access)};
-      if (address.offsets.isExact()) {
-        use.offset = address.offsets.base;
-        use.bytes = bytesAccessed(access);
-      } else {
-        for (const auto &[factors, coefficient] : polynomials.of(pointer))
-          if (factors.empty()) use.offset = std::max<std::int64_t>(coefficient, 0);
-      }
-      uses[address.object].push_back(use);
-    }
-  };
-  for (const Operation *access : known.program.operations) {
-    const Value *moved = access->is(Opcode::Store)  ? access->operands[0]
-                         : access->is(Opcode::Load) ? access->result()
-                                                    : nullptr;
-    if (moved && !moved->type.isFloat() && !known.activity.carriesFloat(moved)) continue;
-    if (!moved && !known.activity.isLinear(*access)) continue;
-    if (access->has(Reads)) add(*access, addressRead(*access), false);
-    if (access->has(Writes)) add(*access, addressWritten(*access), true);
+/// An access at a constant from a pointer, or from the start of a global.
+struct Use {
+  Manner manner;
+  /// A subscript or a length is added to the offset.
+  bool isOpen = false;
+  std::int64_t offset = 0;
+  std::int64_t bytes = 1;
+  auto operator<=>(const Use &) const = default;
+};
+using Uses = std::set<Use>;
+
+/// With neighbours joined.
+std::vector<Use> runsOf(const Uses &uses) {
+  std::vector<Use> runs;
+  for (const Use &use : uses) {
+    Use *last = runs.empty() ? nullptr : &runs.back();
+    if (last && last->manner == use.manner && !last->isOpen && !use.isOpen && use.offset <= last->offset + last->bytes)
+      last->bytes = std::max(last->bytes, use.offset + use.bytes - last->offset);
+    else
+      runs.push_back(use);
   }
-  return uses;
+  return runs;
 }
 
-/// From where in a global a pointer could reach what `use` does. Without a type, that is only its own start.
-Span startsThatReach(const Use &use, const GlobalTypes &types, const Global &global) {
-  const std::optional<Span> array = types.fieldAt(global, use.offset);
-  const bool isBounded = use.bytes < Extent::unbounded;
-  if (!array) return {use.offset, use.offset + (isBounded ? use.bytes : 1)};
-  return {array->first, isBounded ? use.offset + use.bytes : array->second};
+Value *asInteger(Builder &builder, Value *pointer) { return builder.reinterpret(pointer, builder.module().sizeType()); }
+
+Value *isWithin(Builder &builder, Value *number, Value *first, Value *count) {
+  return builder.compare(Predicate::ULt, builder.sub(number, first), count);
 }
+
+const Value *movedBy(const Operation &access) {
+  if (access.is(Opcode::Store)) return access.operands[0];
+  return access.is(Opcode::Load) ? access.result() : nullptr;
+}
+
+Value *baseOf(Value *pointer) {
+  constexpr unsigned mostSteps = 16;
+  for (unsigned step = 0; step < mostSteps && pointer->definedBy(Opcode::PtrAdd); ++step)
+    pointer = pointer->definer->operands[0];
+  return pointer;
+}
+
+std::int64_t constantIn(const Polynomial &amount) {
+  return !amount.isZero() && amount.begin()->first.empty() ? amount.begin()->second : 0;
+}
+
+/// Computes `value`, of the body of `loop`, again at `builder`, from the index in `copies`. Null if it needs more.
+Value *recompute(Builder &builder, Value *value, const Operation &loop, ValueMap &copies) {
+  if (!encloses(loop.body(), value->block())) return value;
+  if (Value *known = copies.lookup(value)) return known;
+  const Operation *definer = value->definer;
+  if (!definer || !definer->regions.empty() || !isPure(*definer)) return nullptr;
+  Values operands;
+  for (Value *operand : definer->operands)
+    if (!operands.emplace_back(recompute(builder, operand, loop, copies))) return nullptr;
+  return copies[value] = builder.createLike(*definer, operands).results[value->index];
+}
+
+class GlobalGuard {
+public:
+  explicit GlobalGuard(const Derivation &derivation)
+      : derivation(derivation), known(derivation.known), objects(known.pointsTo.objects) {}
+
+  void addTests(Builder &start) {
+    if (llvm::none_of(objects, isVariable)) return;
+    for (Operation *access : known.program.operations) {
+      if (access->has(Reads)) note(*access, addressRead(*access), /*writes=*/false);
+      if (access->has(Writes)) note(*access, addressWritten(*access), /*writes=*/true);
+    }
+    traceToLoads();
+    for (const auto &[id, uses] : usesOfObjects)
+      if (objects[id].global) globals.emplace_back(id, runsOf(uses));
+
+    start.location = derivation.root.location;
+    for (const auto &[id, uses] : usesOfObjects) {
+      if (objects[id].global) continue;
+      Value *parameter = derivation.root.entry().arguments[objects[id].parameter];
+      test(start, parameter, id, uses);
+      testWalks(start, parameter, id, uses);
+    }
+    for (const auto &[pointer, uses] : usesOfPointers) {
+      if (!pointer->definedBy(Opcode::Load) || pointer->type != Type::pointer() ||
+          !derivation.functions.contains(pointer->block()->function))
+        continue;
+      Builder after = Builder::after(*pointer->definer);
+      if (!after.location) after.location = derivation.root.location;
+      test(after, pointer, *callersBlockAt(pointer), uses);
+    }
+  }
+
+private:
+  /// A loop's accesses of a global with no type, such as a `common` block. Only they show where an array is.
+  struct Walk {
+    Operation *access;
+    Value *pointer;
+    ObjectId global;
+    Manner manner;
+  };
+
+  static bool isVariable(const MemoryObject &object) { return object.global && !object.isReadOnly(); }
+
+  /// What a pointer that the caller stored addresses.
+  std::optional<ObjectId> callersBlockAt(const Value *pointer) const {
+    for (const Address &address : known.pointsTo.of(pointer))
+      if (objects[address.object].kind == MemoryObject::Kind::Indirect) return address.object;
+    return std::nullopt;
+  }
+
+  Manner mannerOf(const Operation &access, const AddressSet &targets, bool writes) const {
+    const bool isLinear = known.activity.isLinear(access);
+    const Value *moved = movedBy(access);
+    auto isNew = [&](const Address &target) { return objects[target.object].isAllocated(); };
+    return {.mayBeFloats = !moved || moved->type.isFloat() || isLinear,
+            .mayBeOthers = !moved || !moved->type.isFloat(),
+            .writes = writes,
+            .writesDerivatives = writes && isLinear,
+            .mayBeInNewBlock = llvm::any_of(targets, isNew)};
+  }
+
+  void note(Operation &access, Value *pointer, bool writes) {
+    const AddressSet &targets = known.pointsTo.of(pointer);
+    // A pointer from a global seems to address every global that others can name.
+    if (targets.contains(PointsTo::unknown) ||
+        llvm::all_of(targets, [&](const Address &target) { return objects[target.object].isAllocated(); }))
+      return;
+    const Manner manner = mannerOf(access, targets, writes);
+    const std::int64_t bytes = bytesAccessed(access);
+    auto useAt = [&](std::int64_t offset, bool isExact) {
+      return isExact && bytes < Extent::unbounded ? Use{manner, false, offset, bytes} : Use{manner, true, offset};
+    };
+    Value *base = baseOf(pointer);
+    const Polynomial distance = polynomials.of(pointer) - polynomials.of(base);
+    std::int64_t offset = constantIn(distance);
+    // As in `x[i - 1]`, which is not before `x`.
+    if (llvm::any_of(distance, [](const auto &term) { return !term.first.empty() && term.second > 0; }))
+      offset = std::max<std::int64_t>(offset, 0);
+    if (manner.mayBeFloats && callersBlockAt(base))
+      usesOfPointers[base].insert(useAt(offset, distance.asConstant().has_value()));
+    for (const auto &[id, offsets] : targets) {
+      const MemoryObject &object = objects[id];
+      if (!isVariable(object) && (object.kind != MemoryObject::Kind::Parameter || object.role->isolated)) continue;
+      const std::int64_t least = std::max<std::int64_t>(constantIn(polynomials.of(pointer)), 0);
+      usesOfObjects[id].insert(useAt(offsets.isExact() ? offsets.base : least, offsets.isExact()));
+      if (object.global && !offsets.isExact() && targets.size() == 1 && movedBy(access))
+        walks.push_back({&access, pointer, id, manner});
+    }
+  }
+
+  /// Hands the uses of each pointer back to those that it may be made from.
+  void traceToLoads() {
+    const Subprogram::Sources sources = known.program.findSources();
+    auto pending = llvm::to_vector(llvm::make_first_range(usesOfPointers));
+    while (!pending.empty()) {
+      Value *pointer = pending.pop_back_val();
+      Values origins = sources.lookup(pointer);
+      if (const Operation *definer = pointer->definer; definer && (definer->is(Opcode::PtrAdd) || movesBytes(*definer)))
+        llvm::append_range(origins, dataOperands(*definer));
+      Uses opened;
+      for (const Use &use : usesOfPointers[pointer])
+        opened.insert({use.manner, true, std::min<std::int64_t>(use.offset, 0)});
+      for (Value *origin : origins) {
+        if (!callersBlockAt(origin)) continue;
+        Uses &uses = usesOfPointers[origin];
+        const std::size_t before = uses.size();
+        uses.insert(opened.begin(), opened.end());
+        if (uses.size() > before) pending.push_back(origin);
+      }
+    }
+  }
+
+  /// Within one region, the order of the accesses is kept, and only derivatives could be lost.
+  bool conflict(ObjectId passed, const Manner &one, ObjectId global, const Manner &other) const {
+    if (!(one.mayBeFloats && other.mayBeFloats) && !(one.mayBeOthers && other.mayBeOthers)) return false;
+    return known.effects.regionOf(passed) == known.effects.regionOf(global)
+               ? one.writesDerivatives || other.writesDerivatives
+               : one.writes || other.writes;
+  }
+
+  std::optional<Span> fieldAt(const Global &global, std::int64_t offset) const {
+    if (!derivation.layouts) derivation.layouts.emplace(derivation.module);
+    return derivation.layouts->fieldAt(global, offset);
+  }
+
+  /// Where in a global a pointer would have to be for `own` to meet `named`.
+  Span startsThatMeet(const Use &own, const Use &named, const Global &global) const {
+    Span reached = {named.offset, named.offset + named.bytes};
+    if (const std::optional<Span> array = own.isOpen || named.isOpen ? fieldAt(global, named.offset) : std::nullopt)
+      reached = {array->first, named.isOpen ? array->second : reached.second};
+    return {std::max<std::int64_t>(reached.first - own.offset - own.bytes + 1, 0), reached.second - own.offset};
+  }
+
+  /// Many pointers may be loaded, so each is not tested against what it is unlikely to be in: a scalar for an array,
+  /// or a global that stands in for a block, as an empty container's does.
+  static bool isWorthTestingLoaded(const Use &own, const Use &named, const Global &global) {
+    constexpr std::uint64_t largestScalar = 8;
+    const bool isScalar = global.bytes != 0 && global.bytes <= largestScalar;
+    return named.manner.mayBeFloats && !named.manner.mayBeInNewBlock && !(own.isOpen && isScalar);
+  }
+
+  void test(Builder &builder, Value *pointer, ObjectId passed, const Uses &uses) const {
+    const std::vector<Use> runs = runsOf(uses);
+    for (const auto &[id, namedRuns] : globals) {
+      // The analyses have seen the function itself store such a pointer.
+      if (known.pointsTo.of(pointer).contains(id)) continue;
+      const Global &global = *objects[id].global;
+      std::set<Span> spans;
+      for (const Use &own : runs)
+        for (const Use &named : namedRuns)
+          if (conflict(passed, own.manner, id, named.manner) &&
+              (!pointer->definer || isWorthTestingLoaded(own, named, global)))
+            spans.insert(startsThatMeet(own, named, global));
+      std::erase_if(spans, [](const Span &span) { return span.second <= span.first; });
+      if (spans.empty()) continue;
+      Value *place = builder.sub(asInteger(builder, pointer), addressOf(builder, global));
+      Value *isShared = nullptr;
+      for (auto next = spans.begin(); next != spans.end();) {
+        auto [first, end] = *next;
+        for (; next != spans.end() && next->first <= end; ++next) end = std::max(end, next->second);
+        Value *isInside = isWithin(builder, place, builder.size(first), builder.size(end - first));
+        isShared = isShared ? builder.apply(Opcode::Or, {isShared, isInside}) : isInside;
+      }
+      failIf(builder, isShared, complaint(passed, global));
+    }
+  }
+
+  /// Before each loop, and only if the parameter is somewhere in the global.
+  void testWalks(Builder &start, Value *parameter, ObjectId passed, const Uses &uses) {
+    for (const Walk &walk : walks) {
+      Operation *loop = walk.access->block->parent;
+      auto conflicts = [&](const Use &use) {
+        return use.offset == 0 && conflict(passed, use.manner, walk.global, walk.manner);
+      };
+      if (!loop || !loop->is(Opcode::For) || loop->block->function != &derivation.root ||
+          llvm::none_of(uses, conflicts))
+        continue;
+      const Global &global = *objects[walk.global].global;
+      const auto parts = polynomials.of(walk.pointer).splitBy(loop->body().arguments[0]);
+      auto varies = [&](const Value *atom) { return encloses(loop->body(), atom->block()); };
+      const std::int64_t step = parts ? parts->first.asConstant().value_or(0) : 0;
+      if (step == 0 || parts->second.mentions(varies) || global.bytes == 0 || fieldAt(global, 0)) continue;
+
+      Value *&isInside = anyIsInside[walk.global];
+      if (!isInside) isInside = testForAnyParameterIn(global, start);
+      Operation *&choice = choices[{loop, walk.global}];
+      if (!choice) choice = &Builder::before(*loop).ifThen(isInside, [](Builder &) { return Values(); });
+      Builder inside = Builder::before(choice->body().terminator());
+      inside.location = walk.access->location;
+      ValueMap copies = {{loop->body().arguments[0], inside.i64(0)}};
+      Value *first = recompute(inside, walk.pointer, *loop, copies);
+      if (!first) continue;
+      Value *last = inside.sub(inside.resize(loop->operands[0], inside.module().sizeType()), inside.size(1));
+      Value *length = inside.mul(last, inside.size(std::abs(step)));
+      Value *lowest = step > 0 ? asInteger(inside, first) : inside.sub(asInteger(inside, first), length);
+      Value *bytes = inside.add(length, inside.size(bytesAccessed(*walk.access)));
+      failIf(inside, isWithin(inside, asInteger(inside, parameter), lowest, bytes), complaint(passed, global));
+    }
+  }
+
+  Value *testForAnyParameterIn(const Global &global, Builder &start) const {
+    Value *any = start.module().zero(Type::boolean());
+    Value *bytes = start.size(static_cast<std::int64_t>(global.bytes));
+    for (const ObjectId id : usesOfObjects.keys()) {
+      if (objects[id].global) continue;
+      Value *parameter = asInteger(start, derivation.root.entry().arguments[objects[id].parameter]);
+      any = start.apply(Opcode::Or, {any, isWithin(start, parameter, addressOf(start, global), bytes)});
+    }
+    return any;
+  }
+
+  static Value *addressOf(Builder &builder, const Global &global) {
+    return asInteger(builder, builder.module().symbol(global.name));
+  }
+
+  std::string complaint(ObjectId passed, const Global &global) const {
+    const MemoryObject &object = objects[passed];
+    return (object.kind == MemoryObject::Kind::Parameter ? "'" : "a pointer in '") + object.role->name +
+           "' points into '" + global.name + "', which the function also uses by name; pass a copy";
+  }
+
+  const Derivation &derivation;
+  const Analyses &known;
+  const std::deque<MemoryObject> &objects;
+  Polynomials polynomials;
+  /// Of globals and parameters.
+  llvm::MapVector<ObjectId, Uses> usesOfObjects;
+  /// Of pointers to the memory beyond a parameter's, where points-to has no offsets.
+  llvm::MapVector<Value *, Uses> usesOfPointers;
+  std::vector<std::pair<ObjectId, std::vector<Use>>> globals;
+  std::vector<Walk> walks;
+  /// For each global that is walked, the i1 that a parameter points into it; and the `if` on that before each loop.
+  llvm::DenseMap<ObjectId, Value *> anyIsInside;
+  llvm::DenseMap<std::pair<const Operation *, ObjectId>, Operation *> choices;
+};
 
 } // namespace
 
-void guardSharedGlobals(const Derivation &derivation, Builder &start) {
-  const auto &objects = derivation.known.pointsTo.objects;
-  const auto uses = usesOfFloats(derivation.known);
-  start.location = derivation.root.location;
-  for (const auto &[parameterId, ofParameter] : uses) {
-    const MemoryObject &parameter = objects[parameterId];
-    if (!parameter.role || parameter.role->isolated) continue;
-    const bool isWritten = std::ranges::any_of(ofParameter, &Use::writes);
-    const bool takesDerivatives = std::ranges::any_of(ofParameter, &Use::writesDerivatives);
-    const std::int64_t furthest = std::max<std::int64_t>(std::ranges::max(ofParameter, {}, &Use::offset).offset, 0);
-    for (const auto &[globalId, ofGlobal] : uses) {
-      const Global *global = objects[globalId].global;
-      if (!global || global->constant) continue;
-      // By their starts.
-      std::map<std::int64_t, std::int64_t> spans;
-      for (const Use &use : ofGlobal) {
-        const bool conflicts =
-            parameter.hasDerivative() ? isWritten || use.writes : takesDerivatives || use.writesDerivatives;
-        if (!conflicts) continue;
-        if (!derivation.layouts) derivation.layouts.emplace(derivation.module);
-        const auto [first, end] = startsThatReach(use, *derivation.layouts, *global);
-        std::int64_t &known = spans[std::max<std::int64_t>(first - furthest, 0)];
-        known = std::max(known, end);
-      }
-      if (spans.empty()) continue;
-      auto asInteger = [&](Value *pointer) { return start.reinterpret(pointer, start.size(0)->type); };
-      Value *place = start.sub(asInteger(derivation.root.entry().arguments[parameter.parameter]),
-                               asInteger(derivation.module.symbol(global->name)));
-      Value *isShared = nullptr;
-      for (auto [first, end] : spans) {
-        Value *isInside = start.compare(Predicate::ULt, start.sub(place, start.size(first)), start.size(end - first));
-        isShared = isShared ? start.apply(Opcode::Or, {isShared, isInside}) : isInside;
-      }
-      failIf(start, isShared,
-             "'" + parameter.role->name + "' points into '" + global->name +
-                 "', which the function also uses by name; pass a copy");
-    }
-  }
-}
+void guardSharedGlobals(const Derivation &derivation, Builder &start) { GlobalGuard(derivation).addTests(start); }
 
 } // namespace irxc
