@@ -4,6 +4,7 @@
 #include "analysis/redirects.h"
 #include "bridge/externals.h"
 #include "passes/differentiate/derivation.h"
+#include "passes/differentiate/runtime.h"
 
 namespace irxc {
 namespace {
@@ -79,13 +80,25 @@ private:
     if (facts.startsThread)
       program.refuse(call, "a thread that " + nameOfCallee(call) + " starts cannot be differentiated",
                      "start the threads outside the function");
-    if (call.operands[0]->name.starts_with("irxc_rt_"))
-      program.refuse(call, "the derivative of this operation cannot be differentiated again");
+    if (call.operands[0]->name.starts_with("irxc_rt_")) refuseRuntime(call);
     if (calls(call, Trait::Exported))
       program.refuse(call, "the derivative of " + nameOfCallee(call) + " is unknown, since irxc cannot use its body",
                      "the body must not be weak, nor use setjmp, a coroutine, asm goto or a type such as __bf16");
     program.refuse(call, "the derivative of " + nameOfCallee(call) + " is unknown, since irxc does not have its body",
                    customRuleHint);
+  }
+
+  /// An inner derivative's runtime works out of the outer one's sight.
+  [[noreturn]] void refuseRuntime(const Operation &call) const {
+    using enum Runtime;
+    const std::string problem = "the derivative of this operation cannot be differentiated again";
+    if (callsRuntime(call, MirrorSetPiece) || callsRuntime(call, MirrorGetPiece))
+      program.refuse(call, problem + ", since it may move a pointer in pieces", "copy pointers whole");
+    if (llvm::any_of(std::array{KeyedRead, KeyedWrite, CopyTangents, ReverseCopy, Merge},
+                     [&](Runtime function) { return callsRuntime(call, function); }))
+      program.refuse(call, problem + ", since it moves floats of unknown width, or in memory that has no derivative",
+                     "allocate that memory inside the function or pass it with --len, and copy floats by assignment");
+    program.refuse(call, problem + ", since it keeps derivatives in irxc's runtime");
   }
 
   void checkCall(const Operation &call) const {

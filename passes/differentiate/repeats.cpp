@@ -16,6 +16,12 @@ std::string nameInSource(const Global &global) {
   return name.substr(name.rfind('.') + 1);
 }
 
+/// The bridge's wrappers have no name in the source.
+std::string nameOfCallee(const Operation &call) {
+  const Function *callee = call.callee();
+  return callee && !callee->name.starts_with("irxc.") ? "'" + callee->displayName() + "'" : "this call";
+}
+
 class RepeatChecker {
 public:
   explicit RepeatChecker(const Analyses &known) : known(known), program(known.program) {
@@ -89,9 +95,7 @@ private:
     if (calls(call, Trait::Pure) || calls(call, Trait::ReadOnly) || calls(call, Trait::NoReturn)) return;
     const Function *callee = call.callee();
     if (!callee || !callee->has(Trait::ArgumentsOnly) || externalFacts(callee->name, callee->displayName()).interacts)
-      refuse(call,
-             (callee ? "'" + callee->displayName() + "'" : "this call") + " may have effects that cannot be undone",
-             "move the call out of the function");
+      refuse(call, nameOfCallee(call) + " may have effects that cannot be undone", "move the call out of the function");
     for (const ObjectId object : known.pointsTo.touchedBy(call, /*writing=*/true)) checkWrite(call, object);
   }
 
