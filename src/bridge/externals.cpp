@@ -97,4 +97,11 @@ ExternalFacts externalFacts(llvm::StringRef symbol, llvm::StringRef sourceName) 
   return {};
 }
 
+ExternalFacts factsForType(const ExternalFacts &facts, llvm::StringRef type) {
+  constexpr std::size_t mostAlternatives = 16;
+  const bool suits =
+      facts.type.empty() || llvm::cantFail(llvm::GlobPattern::create(facts.type, mostAlternatives)).match(type);
+  return suits ? facts : ExternalFacts();
+}
+
 } // namespace irxc

@@ -42,4 +42,7 @@ struct ExternalFacts {
 /// Those of the first group with a pattern that matches the symbol, or the source name if that is qualified.
 ExternalFacts externalFacts(llvm::StringRef symbol, llvm::StringRef sourceName);
 
+/// `facts`, or none if they are for a function of another type. `type` is spelled as in configs/externals.
+ExternalFacts factsForType(const ExternalFacts &facts, llvm::StringRef type);
+
 } // namespace irxc

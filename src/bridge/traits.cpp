@@ -6,7 +6,6 @@
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/GlobPattern.h>
 #include <llvm/Transforms/Utils/BuildLibCalls.h>
 
 namespace irxc {
@@ -25,11 +24,8 @@ std::string spellingOf(const llvm::FunctionType &type) {
 }
 
 ExternalFacts listedFacts(const llvm::Function &function) {
-  ExternalFacts facts = externalFacts(function.getName(), demangledName(function.getName()));
-  if (facts.type.empty()) return facts;
-  constexpr std::size_t mostAlternatives = 16;
-  const llvm::GlobPattern type = llvm::cantFail(llvm::GlobPattern::create(facts.type, mostAlternatives));
-  return type.match(spellingOf(*function.getFunctionType())) ? facts : ExternalFacts();
+  return factsForType(externalFacts(function.getName(), demangledName(function.getName())),
+                      spellingOf(*function.getFunctionType()));
 }
 
 bool hasAllocKind(const llvm::Function &function, llvm::AllocFnKind kind) {
