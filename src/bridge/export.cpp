@@ -150,9 +150,9 @@ void resolveModelSymbols(llvm::Module &host) {
     const std::optional<Opcode> opcode = opaqueOpcode(function.getName());
     if (llvm::StringRef name = function.getName(); name.consume_front(valuePrefix)) {
       function.replaceAllUsesWith(host.getOrInsertFunction(name, function.getFunctionType()).getCallee());
-    } else if (opcode == Opcode::Detach || opcode == Opcode::Graft) {
+    } else if (opcode == Opcode::Detach || opcode == Opcode::Graft || name.starts_with(readerPrefix)) {
       for (llvm::User *user : llvm::make_early_inc_range(function.users())) {
-        user->replaceAllUsesWith(user->getOperand(0));
+        user->replaceAllUsesWith(opcode ? user->getOperand(0) : llvm::Constant::getNullValue(user->getType()));
         llvm::cast<llvm::Instruction>(user)->eraseFromParent();
       }
     } else {

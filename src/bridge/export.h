@@ -9,6 +9,9 @@ class Module;
 
 namespace irxc {
 
+/// Begins the symbol of a function that shows the analyses a read of memory. Its calls become 0 in the end.
+constexpr llvm::StringLiteral readerPrefix = "irxc.reader";
+
 struct ExportOptions {
   /// Writes source locations as DWARF line tables.
   bool lineTables = false;

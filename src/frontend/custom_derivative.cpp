@@ -3,6 +3,8 @@
 
 #include "frontend/rules.h"
 
+#include "bridge/export.h"
+#include "bridge/locations.h"
 #include "frontend/header.h"
 #include "frontend/operands.h"
 #include "frontend/pointer_uses.h"
@@ -72,8 +74,8 @@ Generated expectedOf(Program &program, CustomDerivative &custom) {
 
 class StandIn {
 public:
-  StandIn(Frame &frame, const Generated &expected, const SourceFunction &rule)
-      : frame(frame), expected(expected), rule(rule), result(*expected.primal.result),
+  StandIn(Frame &frame, const Generated &expected, const CustomDerivative &custom)
+      : frame(frame), expected(expected), custom(custom), result(*expected.primal.result),
         operands(frame, expected.primal, expected.selection, frame.arguments), buffers(frame.arguments.size()),
         sum(frame.zeroedSlot(result)), ofResult(frame.zeroedSlot(result)) {
     for (const unsigned input : expected.selection.inputs) buffers[input] = operands.allocateLike(input);
@@ -83,6 +85,7 @@ public:
     Builder &builder = frame.builder;
     const bool isForward = expected.kind == Request::Kind::Jvp;
     if (!isForward) storeValue(builder, result, builder.module().floating(irTypeOf(result), 1.0), ofResult);
+    readUncovered();
     Value *value = callRule(builder);
     for (const unsigned input : expected.selection.inputs) {
       const SourceType &element = elementOf(operands.typeOf(input));
@@ -100,6 +103,31 @@ public:
   }
 
 private:
+  /// Shows the analyses what the rule may read besides its floats. What it is seen to read becomes a term whose
+  /// derivative is unknown, and so is refused if it has one.
+  void readUncovered() {
+    Module &module = frame.builder.module();
+    Value *one = module.floating(irTypeOf(result), 1.0);
+    for (const Global &global : module.globals) {
+      const bool isSeen = llvm::is_contained(custom.globals, global.name);
+      if (global.constant || (!isSeen && !global.exported)) continue;
+      Value *term = read(module.symbol(global.name), demangledName(global.name));
+      if (isSeen) addTerm(frame.builder, one, term);
+    }
+    for (const auto [parameter, argument] : llvm::zip_equal(custom.primal.parameters, frame.arguments))
+      if (parameter.type->is(Kind::Pointer) && parameter.type->element->isVoid())
+        addTerm(frame.builder, one, read(argument, parameter.name));
+  }
+
+  Value *read(Value *address, const std::string &name) {
+    Function &reader = frame.builder.module().addFunction(frame.program.freeName(readerPrefix.str()), Type::pointer(),
+                                                          irTypeOf(result));
+    reader.sourceName = custom.primal.name + " with respect to " + name;
+    reader.traits = {Trait::ReadOnly, Trait::ArgumentsOnly, Trait::NoUnwind};
+    reader.parameters[0].traits = {ParameterTrait::ReadOnly, ParameterTrait::NoCapture};
+    return frame.call(frame.builder, reader, address).front();
+  }
+
   Value *callRule(Builder &at) {
     Values values;
     for (const auto [part, parameter] : llvm::zip_equal(expected.parts, expected.signature.parameters)) {
@@ -110,7 +138,7 @@ private:
       Value *address = part.source == Selection::resultIndex ? ofResult : buffers[part.source];
       values.push_back(parameter.type->is(Kind::Float) ? loadValue(at, *parameter.type, address) : address);
     }
-    return frame.call(at, rule, values, nullptr);
+    return frame.call(at, custom.derivative, values, nullptr);
   }
 
   Value *forwardPartial(Builder &at, const SourceType &scalar, Value *tangent) {
@@ -130,7 +158,7 @@ private:
 
   Frame &frame;
   const Generated &expected;
-  const SourceFunction &rule;
+  const CustomDerivative &custom;
   const SourceType &result;
   Operands operands;
   Values buffers;
@@ -159,7 +187,7 @@ bool reaches(Function &function, const std::string &standIn, unsigned orders,
 
 void define(Program &program, CustomDerivative custom) {
   const Generated expected = expectedOf(program, custom);
-  // A rule writes only the derivatives that it is given.
+  // A rule writes only the derivatives that it is given, and its stand-in shows what else it reads.
   Function &rule = program.functionOf(custom.derivative);
   rule.traits.set(Trait::ArgumentsOnly);
   rule.sourceName = custom.derivative.name;
@@ -172,7 +200,7 @@ void define(Program &program, CustomDerivative custom) {
   standIn.sourceName = custom.primal.name;
   standIn.location = expected.selection.location;
   Frame frame(program, custom.primal, standIn);
-  frame.finish(StandIn(frame, expected, custom.derivative).emit());
+  frame.finish(StandIn(frame, expected, custom).emit());
 }
 
 void refuseHigherOrders(Module &module, llvm::ArrayRef<CustomDerivative> derivatives) {

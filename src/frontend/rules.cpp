@@ -5,6 +5,7 @@
 #include "frontend/lookup.h"
 #include "frontend/trampoline.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -30,6 +31,28 @@ llvm::Function *functionIn(llvm::Value *operand) {
                                                : nullptr;
 }
 
+/// The variables that these functions name, or those that they lead to, inactive ones aside.
+std::vector<std::string> globalsNamedBy(llvm::ArrayRef<llvm::Constant *> functions) {
+  std::vector<std::string> globals;
+  llvm::SetVector<llvm::Constant *> reached(functions.begin(), functions.end());
+  auto reachOperands = [&](llvm::User &user) {
+    for (llvm::Value *operand : user.operand_values())
+      if (auto *constant = llvm::dyn_cast<llvm::Constant>(operand)) reached.insert(constant);
+  };
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    llvm::Constant *constant = reached[next];
+    if (auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(constant); variable && !variable->isConstant())
+      globals.push_back(variable->getName().str());
+    auto *function = llvm::dyn_cast<llvm::Function>(constant);
+    if (!function)
+      reachOperands(*constant);
+    else if (!function->hasFnAttribute(inactiveAttribute))
+      for (llvm::Instruction &instruction : llvm::instructions(function)) reachOperands(instruction);
+  }
+  return globals;
+}
+
 } // namespace
 
 Rules::Rules(llvm::Module &input, llvm::ArrayRef<Rule> rules, SignatureReader &reader) : input(input) {
@@ -38,6 +61,7 @@ Rules::Rules(llvm::Module &input, llvm::ArrayRef<Rule> rules, SignatureReader &r
   for (const llvm::Function &function : input)
     if (!function.isIntrinsic()) functions.push_back(namesOf(function));
   llvm::DenseSet<llvm::Function *> ruled;
+  std::vector<llvm::Function *> written;
   for (const Rule &rule : rules) {
     auto find = [&](const std::string &name) {
       return input.getFunction(findFunction(functions, name, rule.location).symbol);
@@ -66,7 +90,10 @@ Rules::Rules(llvm::Module &input, llvm::ArrayRef<Rule> rules, SignatureReader &r
     versions[function] = &declareLike(*function, ".rule");
     custom.standIn = versions[function]->getName();
     derivatives.push_back(std::move(custom));
+    written.push_back(replacement);
   }
+  for (auto [custom, rule] : llvm::zip_equal(derivatives, written))
+    custom.globals = globalsNamedBy({input.getFunction(custom.primal.symbol), rule});
   findAffected();
 }
 

@@ -19,6 +19,8 @@ struct CustomDerivative {
   SourceFunction derivative;
   /// A declaration with the primal's type, which derivative code calls in its place.
   std::string standIn;
+  /// The variables that the primal or the rule is seen to use.
+  std::vector<std::string> globals;
 };
 
 class Rules {
