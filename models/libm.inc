@@ -40,7 +40,6 @@ MODEL(REAL, PASTE(F(lgamma), _r), REAL x, int *sign) {
 MODEL(REAL, F(scalbln), REAL x, long power) { return CALL(ldexp)(x, clampedPower(power)); }
 MODEL(REAL, F(nexttoward), REAL x, long double to) { return graft(CALL(nexttoward)(detach(x), detach(to)), x); }
 MODEL(REAL, F(drem), REAL x, REAL y) { return CALL(remainder)(x, y); }
-MODEL(REAL, F(gamma), REAL x) { return CALL(lgamma)(x); }
 MODEL(REAL, F(scalb), REAL x, REAL power) {
   return F(model_scalbln)(x, (long)CALL(fmax)(-1e6, CALL(fmin)(power, 1e6)));
 }
