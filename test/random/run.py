@@ -152,7 +152,7 @@ class Judge:
         if linked.returncode:
             return "crashed", linked.stderr
         precision = "relaxed" if "fast-math" in settings.level else "exact"
-        check = ["prlimit", f"--stack={2**30}", f"--as={2**33}", "./a.out"]
+        check = ["prlimit", f"--stack={2**30}", f"--as={2**32}:", "./a.out"]
         checked = run([*check, precision], work)
         # C lets LLVM fold `a * b + c` of constants with one rounding, so only without contraction must the bits agree.
         if VALUE_DIFFERS.search(checked.stdout) and may_contract and run([*check, "relaxed"], work).returncode == 0:
