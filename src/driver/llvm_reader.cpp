@@ -109,7 +109,10 @@ bool hasScopeWithBadFile(const llvm::Module &module) {
   llvm::DebugInfoFinder finder;
   finder.processModule(module);
   return llvm::any_of(finder.scopes(), [](const llvm::DIScope *scope) {
-    return scope->getRawFile() && !llvm::isa<llvm::DIFile>(scope->getRawFile());
+    // A common block keeps its file in another operand than the other scopes.
+    const auto *common = llvm::dyn_cast<llvm::DICommonBlock>(scope);
+    const llvm::Metadata *file = common ? common->getRawFile() : scope->getRawFile();
+    return file && !llvm::isa<llvm::DIFile>(file);
   });
 }
 
