@@ -37,8 +37,12 @@ FloatWidths::FloatWidths(const ActivityAnalysis &activity)
       note(id, setOf(node.value->type.bits()));
   for (auto [id, cell] : llvm::enumerate(pointsTo.cells)) {
     const MemoryObject &object = pointsTo.objects[cell.object];
-    if (!object.hasDerivative() || object.kind != MemoryObject::Kind::Parameter) continue;
-    note(id, object.role->flat && object.role->floatBits == 0 ? setOf(32) | setOf(64) : setOf(object.role->floatBits));
+    if (!object.hasDerivative()) continue;
+    const Role &role = *object.role;
+    if (role.mixed || (role.flat && role.floatBits == 0))
+      note(id, setOf(32) | setOf(64));
+    else if (object.kind == MemoryObject::Kind::Parameter)
+      note(id, setOf(role.floatBits));
   }
   auto noteRoles = [&](llvm::ArrayRef<Value *> values, const std::vector<Role> &roles) {
     for (auto [value, role] : llvm::zip(values, roles))

@@ -7,6 +7,8 @@
 
 #include <llvm/ADT/SetVector.h>
 
+#include <set>
+
 namespace irxc {
 
 namespace {
@@ -17,34 +19,34 @@ bool samePassing(const Passing &left, const Passing &right) {
          });
 }
 
-/// The width shared by all the floats that `type` holds or addresses through any number of pointers; 0 if they differ.
-unsigned reachedFloatBits(const SourceType &type) {
-  if (contentsOf(type).unknown) return 0;
+/// The widths of the floats that `type` holds or addresses through any number of pointers.
+std::set<unsigned> reachedWidths(const SourceType &type) {
   llvm::SetVector<const SourceType *> reached;
   reached.insert(&type);
-  unsigned shared = 0;
+  std::set<unsigned> widths;
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (std::size_t next = 0; next < reached.size(); ++next) {
     const SourceType &part = *reached[next];
     if (part.is(SourceType::Kind::Function)) continue;
-    if (part.is(SourceType::Kind::Float)) {
-      if (shared != 0 && shared != part.floatBits) return 0;
-      shared = part.floatBits;
-    }
+    if (part.is(SourceType::Kind::Float)) widths.insert(part.floatBits);
     if (part.element) reached.insert(part.element);
     for (const SourceType::Field &field : part.fields) reached.insert(field.type);
   }
-  return shared;
+  return widths;
 }
 
 Role roleOf(const std::string &name, const SourceType &type) {
   const Contents contents = contentsOf(differentiatedType(type));
   // Memory with no floats in its type may be bytes that stand for something else.
-  const bool isFlat = contents.floats && !contents.pointers && !contents.unknown;
+  if (contents.floats && !contents.pointers && !contents.unknown)
+    return {.name = name,
+            .floatBits = contents.floatBits,
+            .flat = !type.is(SourceType::Kind::Float),
+            .floatsOnly = !contents.integers};
+  const std::set<unsigned> widths = reachedWidths(differentiatedType(type));
   return {.name = name,
-          .floatBits = isFlat ? contents.floatBits : reachedFloatBits(differentiatedType(type)),
-          .flat = isFlat && !type.is(SourceType::Kind::Float),
-          .floatsOnly = isFlat && !contents.integers};
+          .floatBits = widths.size() == 1 && !contents.unknown ? *widths.begin() : 0,
+          .mixed = widths.size() > 1};
 }
 
 Derivative describe(const Function &primal, const SourceFunction &function, const Paths &paths,

@@ -44,6 +44,8 @@ struct Role {
   bool isolated = false;
   /// The width shared by all the floats that it holds or reaches; 0 if they differ or it is unknown.
   unsigned floatBits = 0;
+  /// It is not flat, and the floats that it holds or reaches are known to differ in width.
+  bool mixed = false;
   /// A pointer to memory that is known to hold no pointers.
   bool flat = false;
   /// Everything that it holds or addresses directly is a float.

@@ -105,11 +105,11 @@ private:
   }
 
   Role parseRole() {
-    static constexpr Word keys[] = {"input",      "output",   "isolated",        "flat",      "floats_only", "restored",
-                                    "unmeasured", "own_copy", "may_be_constant", "float_bits"};
-    static constexpr bool Role::*switches[] = {&Role::input,      &Role::output,     &Role::isolated,
-                                               &Role::flat,       &Role::floatsOnly, &Role::restored,
-                                               &Role::unmeasured, &Role::ownCopy,    &Role::mayBeConstant};
+    static constexpr Word keys[] = {"input",      "output",   "isolated",        "flat",  "floats_only", "restored",
+                                    "unmeasured", "own_copy", "may_be_constant", "mixed", "float_bits"};
+    static constexpr bool Role::*switches[] = {&Role::input,         &Role::output,   &Role::isolated,   &Role::flat,
+                                               &Role::floatsOnly,    &Role::restored, &Role::unmeasured, &Role::ownCopy,
+                                               &Role::mayBeConstant, &Role::mixed};
     Role role = {.name = in.expectString("a name in quotes")};
     while (in.at(Kind::Word)) {
       if (in.accept("float_bits"))

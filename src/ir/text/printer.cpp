@@ -122,6 +122,7 @@ private:
       printIf(role.output, "output");
       printIf(role.isolated, "isolated");
       printUnlessZero("float_bits", role.floatBits);
+      printIf(role.mixed, "mixed");
       printIf(role.flat, "flat");
       printIf(role.floatsOnly, "floats_only");
       printIf(role.restored, "restored");
