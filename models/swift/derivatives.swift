@@ -42,6 +42,19 @@ public func updateFloats<T>(inArray array: inout [T], _ transform: (Double) -> D
   for index in 0..<array.count { detach(element: &array[index]) }
 }
 
+@_silgen_name("irxc.detach.slice") public func detach<T>(slice: inout ArraySlice<T>) {
+  for index in slice.indices { detach(element: &slice[index]) }
+}
+
+@_silgen_name("irxc.detach.dictionary") public func detach<Key, Value>(dictionary: inout [Key: Value]) {
+  if dictionary.isEmpty { return }
+  dictionary = dictionary.mapValues {
+    var value = $0
+    detach(element: &value)
+    return value
+  }
+}
+
 @_silgen_name("irxc.shape.array")
 public func shape<V: AdditiveArithmetic, T>(array tangent: inout [V], like value: [T]) {
   tangent = [V](repeating: .zero, count: value.count)

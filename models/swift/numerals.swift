@@ -4,10 +4,16 @@ import Glibc
 
 extension BinaryInteger {
   public var description: String {
-    @_semantics("irxc.replacement") get {
-      precondition(bitWidth <= 64)
-      return Self.isSigned && Int(bitPattern: _lowWord) < 0 ? concatenated("-", digits(of: 0 &- _lowWord)) : digits(of: _lowWord)
-    }
+    @_semantics("irxc.replacement") get { String(self, radix: 10, uppercase: false) }
+  }
+}
+
+extension String {
+  @_semantics("irxc.replacement") public init<T: BinaryInteger>(_ value: T, radix: Int, uppercase: Bool) {
+    precondition(value.bitWidth <= 64 && radix >= 2 && radix <= 36)
+    let word = value._lowWord, isNegative = T.isSigned && Int(bitPattern: word) < 0
+    let text = digits(of: isNegative ? 0 &- word : word, radix: UInt(bitPattern: radix), uppercase: uppercase)
+    self = isNegative ? concatenated("-", text) : text
   }
 }
 
@@ -19,11 +25,12 @@ extension Float {
   public var description: String { @_semantics("irxc.replacement") get { shortest(Double(self), isSingle: true) } }
 }
 
-@_semantics("irxc.text") func digits(of number: UInt) -> String {
+@_semantics("irxc.text") func digits(of number: UInt, radix: UInt = 10, uppercase: Bool = false) -> String {
   var text = "", rest = number
   repeat {
-    text = concatenated(character(48 &+ UInt8(truncatingIfNeeded: rest % 10)), text)
-    rest /= 10
+    let digit = UInt8(truncatingIfNeeded: rest % radix)
+    text = concatenated(character(digit < 10 ? ascii("0") &+ digit : ascii(uppercase ? "A" : "a") &+ digit &- 10), text)
+    rest /= radix
   } while rest > 0
   return text
 }

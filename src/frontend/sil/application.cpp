@@ -72,11 +72,40 @@ void dispatchMethod(Lowering &lowering, const Application &application, VisitTar
   lowering.out.switchOnType(callee.selfId, cases, [&](Ty type) { visit(targetOf(type), application.call); });
 }
 
+/// The positions of a class's `Self` among the generic arguments that come next.
+std::vector<std::size_t> positionsOfSelf(Scanner in) {
+  std::vector<std::size_t> positions;
+  if (!in.rest().contains("@dynamic_self")) return positions;
+  for (std::size_t index = 0; in.accept(index == 0 ? "<" : ","); ++index) {
+    const bool isSelf = in.sees("@dynamic_self");
+    if (parseType(in).name != "Type" && isSelf) positions.push_back(index);
+  }
+  return positions;
+}
+
+/// The user's generic code is specialized for each class that `Self` may be. The library's only holds such values.
+bool dependsOnSelf(const Application &application) {
+  const Callee &callee = *application.function.callee;
+  return !application.selfPositions.empty() && (callee.kind != Callee::Kind::Function || callee.entity->file->isUser());
+}
+
+Application withSelf(Lowering &lowering, const Application &original, Ty self) {
+  Application concrete = original;
+  for (const std::size_t position : std::exchange(concrete.selfPositions, {})) concrete.typeArguments[position] = self;
+  Signature &signature = concrete.call.signature;
+  signature = lowering.types.resolveSignature(*concrete.syntax, lowering.scope, concrete.typeArguments);
+  for (const Signature::Slot &slot : llvm::concat<const Signature::Slot>(signature.parameters, signature.results))
+    if (slot.type->isClass() && slot.type != self && llvm::is_contained(slot.type->arguments, self) &&
+        concrete.typeArguments != original.typeArguments)
+      throw Refusal("a class's 'Self' as an argument of the class '" + slot.type->name + "' is not supported");
+  return concrete;
+}
+
 } // namespace
 
 Application::Application(Lowering &lowering)
-    : flags(lowering.in.flags()), function(lowering.rawOperand()), typeArguments(lowering.typeArguments()),
-      call({.operands = lowering.operandList()}) {
+    : flags(lowering.in.flags()), function(lowering.rawOperand()), selfPositions(positionsOfSelf(lowering.in)),
+      typeArguments(lowering.typeArguments()), call({.operands = lowering.operandList()}) {
   lowering.in.expect(":");
   lowering.in.expect("$");
   syntax = &lowering.knowledge.readType(lowering.in);
@@ -97,6 +126,12 @@ void separateError(Emitter &out, Call &call) {
 }
 
 void dispatch(Lowering &lowering, const Application &application, VisitTarget visit) {
+  if (dependsOnSelf(application)) {
+    const Ty declared = application.typeArguments[application.selfPositions.front()];
+    lowering.out.switchOnType(lowering.dynamicSelf(), subtypes(lowering.types, lowering.knowledge.classes, declared),
+                              [&](Ty self) { dispatch(lowering, withSelf(lowering, application, self), visit); });
+    return;
+  }
   for (const Ty argument : application.typeArguments) {
     const Ty opened = argument->findOpened();
     if (!opened) continue;

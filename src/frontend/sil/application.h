@@ -12,6 +12,8 @@ struct Application {
 
   llvm::StringRef flags;
   SilValue function;
+  /// Which of the type arguments are the `Self` of a class.
+  std::vector<std::size_t> selfPositions;
   std::vector<Ty> typeArguments;
   Call call;
   const TypeSyntax *syntax = nullptr;

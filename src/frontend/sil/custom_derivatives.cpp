@@ -110,7 +110,7 @@ public:
     if (llvm::any_of(llvm::enumerate(inputs), [&](const auto &each) {
           return !isCovered[each.index()] && mayHoldFloats(out.translator.layouts, each.value().type);
         }))
-      merge(run(target, [&](unsigned index) { return isCovered[index]; }));
+      addOriginal();
 
     const SilValue *next = total->changed.data();
     for (const auto [slot, input] : llvm::zip_equal(signature.parameters, inputs)) {
@@ -141,6 +141,15 @@ private:
       if (total && !callee.entity->body.empty()) translator.repeated.insert(&translator.instance(callee, out.location));
       return out.callTarget(callee, call);
     });
+  }
+
+  /// The body gives the derivatives that no attribute has. A copy of a reference would give the covered ones again.
+  void addOriginal() {
+    for (const auto [index, input] : llvm::enumerate(inputs))
+      if (isCovered[index] && holdsReferences(out.translator.layouts, input.type))
+        throw Refusal("a @derivative(of:) with respect to '" + input.type->str() +
+                      "', which is or holds an instance, must be for all the parameters that hold floats");
+    merge(run(target, [&](unsigned index) { return isCovered[index]; }));
   }
 
   void graftSlopes(const Differentiability &custom, const SilValue &map, const Signature &mapSignature,
@@ -176,7 +185,6 @@ private:
     auto useUnit = [&](const SilValue &unit, const SilValue &from) {
       out.write({unit.type, {out.module().floating(out.layoutOf(unit.type).leaves.front().type, 1.0)}}, unit);
       const Outputs tangents = apply(map, mapSignature, seeds);
-      out.write(out.zero(unit.type), unit);
       const SilValue *result = tangents.results.data();
       const SilValue *changed = tangents.changed.data();
       for (const End &sink : sinks) {
@@ -188,6 +196,8 @@ private:
                     });
       }
       tangents.destroy(out);
+      // No sooner, since a tangent may share the storage of a seed's array.
+      out.write(out.zero(unit.type), unit);
     };
     for (const auto [seed, source] : llvm::zip_equal(seeds, sources))
       if (!source.isDone) forEachPair(out, seed, source.value, isPullback ? Access::Change : Access::Read, useUnit);

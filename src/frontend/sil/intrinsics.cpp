@@ -20,17 +20,9 @@ Values lanesOf(Emitter &out, Value *value) {
   return lanes;
 }
 
-/// In its arrays too.
 void requireNoReferences(Emitter &out, Ty type) {
-  llvm::SmallSetVector<Ty, 4> held;
-  held.insert(type);
-  for (std::size_t next = 0; next < held.size(); ++next)
-    for (const Leaf &leaf : out.layoutOf(held[next]).leaves) {
-      if (!leaf.type.isPointer() || leaf.noDerivative) continue;
-      if (!leaf.array)
-        throw Refusal("'" + type->str() + "' holds references or pointers, which are not supported here");
-      held.insert(leaf.array->arguments.front());
-    }
+  if (holdsReferences(out.translator.layouts, type))
+    throw Refusal("'" + type->str() + "' holds references or pointers, which are not supported here");
 }
 
 void mapFloats(Emitter &out, const SilValue &address, const SilValue &closure) {

@@ -151,8 +151,11 @@ Layout Layouts::compute(Ty type) {
     layout = scalar(Type::integer(64));
     layout.isNonNull = true;
     return layout;
-  case Kind::Unmanaged: return scalar(Type::pointer());
-  case Kind::Weak: return reference(type, Leaf::Count::Weak);
+  case Kind::Unmanaged:
+  case Kind::Weak:
+    layout = type->is(Kind::Weak) ? reference(type, Leaf::Count::Weak) : scalar(Type::pointer());
+    layout.isNonNull = !type->arguments.front()->isStandard("Optional");
+    return layout;
   case Kind::Opened: return reference(type->arguments.front());
   case Kind::Function:
     layout.append({.name = "code"}, scalar(Type::pointer()));

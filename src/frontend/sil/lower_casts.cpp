@@ -14,24 +14,28 @@ public:
   /// Is given a copy.
   using Success = llvm::function_ref<void(const SilValue &)>;
 
-  Cast(Emitter &out, Emitter::Action failure)
-      : out(out), types(out.types), knowledge(out.translator.knowledge), failure(failure) {}
+  Cast(Lowering &lowering, Emitter::Action failure)
+      : lowering(lowering), out(lowering.out), types(out.types), knowledge(lowering.knowledge), failure(failure) {}
 
+  /// `target` is the class that `Self` is written in, if `isSelf`.
+  void emit(const SilValue &value, Ty target, bool isSelf, Success success) {
+    if (!isSelf) return emit(value, target, success);
+    out.switchOnType(lowering.dynamicSelf(), subtypes(types, knowledge.classes, target),
+                     [&](Ty self) { emit(value, self, success); });
+  }
+
+private:
   void emit(const SilValue &value, Ty target, Success success) {
     const Ty source = value.type;
-    // All function types are alike here, so these two may still differ.
-    if (source == target && target->find(Kind::Function))
-      throw Refusal("a cast to a function type, or to a type that is written with one, is not supported");
     if (source == target) {
+      requireCertain(target);
       success(out.retain(value));
     } else if (source->isStandard("Optional") && types.isBoxed(target) && types.isSubtype(source, target)) {
       success({target, {out.erase(out.retain(value))}});
     } else if (source->isStandard("Optional") && optionalLevels(source) >= optionalLevels(target)) {
       fromOptional(value, target, success);
     } else if (types.isBoxed(source)) {
-      auto unbox = [&](Ty type) { emit(out.read(out.boxContents(type, value.leaf())), target, success); };
-      std::vector<Ty> cases = subtypes(types, knowledge.erased, source);
-      out.switchOnType(out.typeOf(value.leaf()), cases, unbox, failure);
+      fromBox(value, target, success);
     } else if (target->isStandard("Optional")) {
       emit(value, target->arguments.front(),
            [&](const SilValue &inner) { success(out.makeEnum(target, 1, inner.leaves)); });
@@ -52,7 +56,18 @@ public:
     }
   }
 
-private:
+  /// A forced cast may be taken to succeed.
+  bool isUsersTest() const { return lowering.entity.file->isUser() && lowering.instruction->opcode.ends_with("_br"); }
+
+  /// Types that are one here may still differ in Swift.
+  void requireCertain(Ty type) const {
+    if (type->find(Kind::Function))
+      throw Refusal("a cast to a function type, or to a type that is written with one, is not supported");
+    if (isUsersTest() && types.isBlurredInCast(type))
+      throw Refusal("a cast to '" + type->str() +
+                    "' is not supported, since the program has that tuple with other labels too");
+  }
+
   static unsigned optionalLevels(Ty type) {
     return type->isStandard("Optional") ? 1 + optionalLevels(type->arguments.front()) : 0;
   }
@@ -76,8 +91,23 @@ private:
     emit(out.project(value, out.layoutOf(value.type).at(1)), target, success);
   }
 
+  /// A box may hold an existential of its own type, so each pair of types is tested in one place, to which that leads
+  /// back.
+  void fromBox(const SilValue &value, Ty target, Success success) {
+    const auto [known, isNew] = boxTests.try_emplace({value.type, target});
+    if (isNew) known->second = &out.newBlock({Type::pointer()});
+    Block &test = *known->second;
+    out.branch(test, value.leaf());
+    if (!isNew) return;
+    out.moveTo(test);
+    Value *box = test.arguments[0];
+    auto unbox = [&](Ty type) { emit(out.read(out.boxContents(type, box)), target, success); };
+    out.switchOnType(out.typeOf(box), subtypes(types, knowledge.erased, value.type), unbox, failure);
+  }
+
   void fromReference(const SilValue &value, Ty target, Success success) {
     auto succeed = [&](Ty type) {
+      if (target->isClass() && isUsersTest()) requireCertain(target);
       const SilValue object = out.retain({type, value.leaves});
       success({target, types.isBoxed(target) ? Values{out.erase(object)} : object.leaves});
     };
@@ -86,10 +116,12 @@ private:
     out.switchOnType(out.typeOf(value.leaf()), cases, succeed, failure);
   }
 
+  Lowering &lowering;
   Emitter &out;
   TypeContext &types;
   Knowledge &knowledge;
   Emitter::Action failure;
+  llvm::DenseMap<std::pair<Ty, Ty>, Block *> boxTests;
 };
 
 /// `Type in %value`; older compilers leave out the type of an object.
@@ -99,6 +131,16 @@ SilValue typedOperand(Lowering &lowering) {
     lowering.in.expect("in");
   }
   return lowering.operand();
+}
+
+/// Skips the `to` before a cast's target, and says whether that is the `Self` of a class.
+bool castsToSelf(Scanner &in) {
+  in.expect("to");
+  in.accept("$");
+  const bool isSelf = in.sees("@dynamic_self") && !in.rest().contains(".Type");
+  if (!isSelf && in.rest().contains("@dynamic_self"))
+    throw Refusal("a cast to a type that is written with a class's 'Self' is not supported");
+  return isSelf;
 }
 
 std::pair<StringRef, StringRef> labels(Lowering &lowering) {
@@ -113,8 +155,7 @@ void castObject(Lowering &lowering) {
   Emitter &out = lowering.out;
   const bool isExact = lowering.flag("exact");
   const SilValue value = typedOperand(lowering);
-  lowering.in.expect("to");
-  lowering.in.accept("$");
+  const bool isSelf = castsToSelf(lowering.in);
   const Ty target = lowering.formalType();
   Block *rest = lowering.instruction->opcode == "checked_cast_br" ? nullptr : &out.newBlock();
   const auto [success, failure] = rest ? std::pair<StringRef, StringRef>() : labels(lowering);
@@ -124,7 +165,7 @@ void castObject(Lowering &lowering) {
   if (isExact) {
     out.switchOnType(out.typeOf(value.leaf()), target, [&](Ty) { succeed(); }, fail);
   } else {
-    Cast(out, fail).emit(value, target, [&](const SilValue &copy) {
+    Cast(lowering, fail).emit(value, target, isSelf, [&](const SilValue &copy) {
       out.release(copy);
       succeed();
     });
@@ -140,14 +181,14 @@ void castAddress(Lowering &lowering) {
   Block *rest = lowering.instruction->opcode == "checked_cast_addr_br" ? nullptr : &out.newBlock();
   const StringRef mode = rest ? "take_always" : lowering.in.word();
   const SilValue value = out.read(typedOperand(lowering));
-  lowering.in.expect("to");
+  const bool isSelf = castsToSelf(lowering.in);
   const SilValue destination = typedOperand(lowering);
   const auto [success, failure] = rest ? std::pair<StringRef, StringRef>() : labels(lowering);
   auto fail = [&] {
     if (mode == "take_always" && !rest) out.release(value);
     rest ? out.trap() : lowering.jump(failure, {});
   };
-  Cast(out, fail).emit(value, destination.type, [&](const SilValue &copy) {
+  Cast(lowering, fail).emit(value, destination.type, isSelf, [&](const SilValue &copy) {
     out.write(copy, destination);
     if (mode != "copy_on_success") out.release(value);
     rest ? static_cast<void>(out.branch(*rest)) : lowering.jump(success, {});

@@ -207,13 +207,23 @@ void projectErrorBox(Lowering &lowering) {
   lowering.define(lowering.out.boxContents(type, lowering.operand().leaf()));
 }
 
+/// Types are compared as values of `any Any.Type`. The library compares them only to choose a faster way.
+void requireComparable(const Lowering &lowering, Ty type) {
+  if (lowering.entity.file->isUser() && lowering.types.isBlurred(type))
+    throw Refusal("the type '" + type->str() +
+                  "' cannot be compared or kept as a value, since irxc does not tell apart "
+                  "function types, or tuples that differ only in their labels");
+}
+
 /// `init_existential_ref` and `init_existential_metatype`, whose last operand is the existential.
 void eraseInPlace(Lowering &lowering) {
   const SilValue value = lowering.operand();
   if (lowering.in.accept(":")) lowering.type();
   lowering.in.expect(",");
-  if (value.type->is(Kind::Metatype) && !value.type->findOpened())
+  if (value.type->is(Kind::Metatype) && !value.type->findOpened()) {
+    requireComparable(lowering, value.type->arguments.front());
     lowering.knowledge.erased.insert(value.type->arguments.front());
+  }
   lowering.define({lowering.type(), value.leaves});
 }
 
@@ -238,12 +248,40 @@ void openExistential(Lowering &lowering) {
   lowering.define(opened);
 }
 
+/// The very type of the value in a box, which may be of a subclass of what the header says, or in another existential.
+Value *innermostType(Lowering &lowering, const SilValue &existential) {
+  Emitter &out = lowering.out;
+  std::vector<Ty> cases = subtypes(lowering.types, lowering.knowledge.erased, existential.type);
+  if (llvm::any_of(cases, [](Ty type) { return type->is(Kind::Existential); }))
+    cases = lowering.knowledge.erased.getArrayRef();
+  for (const Ty type : cases) requireComparable(lowering, type);
+  std::erase_if(cases, [](Ty type) { return !type->isClass() && !type->is(Kind::Existential); });
+  Block &look = out.newBlock({Type::pointer()});
+  Block &rest = out.newBlock({Type::integer(64)});
+  out.branch(look, out.valueOf(existential).leaf());
+  out.moveTo(look);
+  Value *id = out.typeOf(look.arguments[0]);
+  auto open = [&](Ty type) {
+    Value *inner = out.read(out.boxContents(type, look.arguments[0])).leaf();
+    if (lowering.types.isBoxed(type))
+      out.branch(look, inner);
+    else
+      out.branch(rest, out.typeOf(inner));
+  };
+  out.switchOnType(id, cases, open, [&] { out.branch(rest, id); });
+  out.moveTo(rest);
+  return rest.arguments[0];
+}
+
 /// `value_metatype` and `existential_metatype`. Only the second looks inside an existential.
 void valueMetatype(Lowering &lowering) {
   const Ty type = lowering.type();
   const SilValue value = lowering.nextOperand();
-  const bool staysClosed = lowering.instruction->opcode == "value_metatype" && value.type->is(Kind::Existential);
-  lowering.define(type, staysClosed ? lowering.out.i64(value.type->id) : dynamicType(lowering, value));
+  if (lowering.instruction->opcode == "value_metatype" && value.type->is(Kind::Existential))
+    lowering.define(type, lowering.out.i64(value.type->id));
+  else
+    lowering.define(type,
+                    lowering.types.isBoxed(value.type) ? innermostType(lowering, value) : dynamicType(lowering, value));
 }
 
 } // namespace

@@ -196,9 +196,9 @@ void convertFunction(Lowering &lowering) {
 }
 
 void metatype(Lowering &lowering) {
-  if (lowering.in.rest().contains("@dynamic_self") && !lowering.call.operands.empty()) {
-    const SilValue &self = lowering.call.operands.back();
-    lowering.define(lowering.type(), self.type->is(Kind::Metatype) ? self.leaf() : lowering.out.typeOf(self.leaf()));
+  // The metatype of `[Self]` and the like is not that of `Self`.
+  if (lowering.in.rest().starts_with("$@thick @dynamic_self")) {
+    lowering.define(lowering.type(), lowering.dynamicSelf());
     return;
   }
   const bool isThin = lowering.in.sees("$@thin");

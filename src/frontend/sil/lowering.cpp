@@ -193,6 +193,12 @@ StringRef Lowering::namedLabel() {
 
 bool Lowering::flag(StringRef name) { return in.flags().contains(("[" + name + "]").str()); }
 
+Value *Lowering::dynamicSelf() {
+  if (call.operands.empty()) throw Refusal("cannot read this SIL: 'Self' is used where there is no receiver");
+  const SilValue &self = call.operands.back();
+  return self.type->is(SwiftType::Kind::Metatype) ? self.leaf() : out.typeOf(self.leaf());
+}
+
 void Lowering::define(SilValue value, std::size_t index) {
   if (index < instruction->results.size()) values[instruction->results[index]] = std::move(value);
 }

@@ -73,6 +73,9 @@ public:
   /// The Swift variable that the instruction declares; empty if there is none.
   llvm::StringRef variableName() const { return instruction->operands.split(", name \"").second.split('"').first; }
 
+  /// The id of the class that `Self` is, in a class's method or in a closure there.
+  Value *dynamicSelf();
+
   // Writing results
 
   void define(SilValue value, std::size_t index = 0);

@@ -223,6 +223,28 @@ Ty TypeContext::resolveMember(const TypeSyntax &syntax, const Scope &scope) {
   return member;
 }
 
+Ty TypeContext::resolveTuple(const TypeSyntax &syntax, const Scope &scope) {
+  const Ty type = tuple(resolveAll(syntax.arguments, scope));
+  std::string labels;
+  for (const auto [index, element] : llvm::enumerate(syntax.arguments))
+    if (!element.label.empty()) labels += std::to_string(index) + element.label.str() + ":";
+  std::set<std::string> &known = labellings[type];
+  if (known.insert(labels).second && known.size() > 1) ++relabellings;
+  return type;
+}
+
+bool TypeContext::isBlurred(Ty type) const {
+  return type->is(Kind::Function) || labellings.lookup(type).size() > 1 ||
+         llvm::any_of(type->arguments, [&](Ty argument) { return isBlurred(argument); });
+}
+
+bool TypeContext::isBlurredInCast(Ty type) const {
+  if (!type->is(Kind::Tuple)) return isBlurred(type);
+  const std::set<std::string> known = labellings.lookup(type);
+  return known.size() - known.count("") > 1 ||
+         llvm::any_of(type->arguments, [&](Ty element) { return isBlurredInCast(element); });
+}
+
 /// The first block of a function that returns `some P` takes the address of what it really returns.
 Ty TypeContext::resolveOpaque(const TypeSyntax &syntax, const Scope &scope) {
   const Entity *function = sources.function(syntax.name);
@@ -245,7 +267,7 @@ Ty TypeContext::resolve(const TypeSyntax &syntax, const Scope &scope) {
   case TypeSyntax::Kind::Member: return resolveMember(syntax, scope);
   case TypeSyntax::Kind::Opaque: return resolveOpaque(syntax, scope);
   case TypeSyntax::Kind::Function: return function(syntax.function->isNoEscape);
-  case TypeSyntax::Kind::Tuple: return tuple(resolveAll(syntax.arguments, scope));
+  case TypeSyntax::Kind::Tuple: return resolveTuple(syntax, scope);
   case TypeSyntax::Kind::Box: return get(Kind::Box, resolveAll(syntax.arguments, scope));
   case TypeSyntax::Kind::Weak: return get(Kind::Weak, resolveAll(syntax.arguments, scope));
   case TypeSyntax::Kind::Unmanaged: return get(Kind::Unmanaged, resolveAll(syntax.arguments, scope));

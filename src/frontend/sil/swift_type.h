@@ -7,6 +7,7 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include <optional>
+#include <set>
 #include <utility>
 
 namespace irxc::sil {
@@ -139,7 +140,14 @@ public:
   /// Null if there is none.
   Ty associatedType(Ty type, llvm::StringRef name);
 
+  /// Whether `type` may stand for several of Swift's types, which differ in a function type or in a tuple's labels.
+  bool isBlurred(Ty type) const;
+  /// Likewise for a cast, which may add or drop a tuple's labels, but not change them.
+  bool isBlurredInCast(Ty type) const;
+
   const Sources &sources;
+  /// How often a tuple has turned out to have other labels too.
+  std::size_t relabellings = 0;
   /// Of the types that are made from now on.
   const Lineage *lineage = nullptr;
 
@@ -156,6 +164,7 @@ private:
   Ty instantiate(const Declaration &declaration, std::vector<Ty> arguments);
   Ty resolveName(const TypeSyntax &syntax, const Scope &scope);
   Ty resolveMember(const TypeSyntax &syntax, const Scope &scope);
+  Ty resolveTuple(const TypeSyntax &syntax, const Scope &scope);
   Ty resolveOpaque(const TypeSyntax &syntax, const Scope &scope);
   std::vector<Ty> resolveAll(llvm::ArrayRef<TypeSyntax> list, const Scope &scope);
   Ty findMember(Ty base, llvm::StringRef name, const std::vector<Ty> &arguments);
@@ -172,6 +181,8 @@ private:
   /// How many of the user's protocols have each simple name.
   llvm::StringMap<unsigned> protocolNames;
   llvm::StringMap<Ty> associatedTypes;
+  /// The lists of labels that each tuple has been written with. One is empty if it has no labels.
+  llvm::DenseMap<Ty, std::set<std::string>> labellings;
   llvm::DenseMap<Ty, Ty> superclasses;
   llvm::DenseMap<const Declaration *, const Entity *> vtables;
   /// Of `resolve`, which cyclic aliases in a damaged file would not leave.

@@ -69,6 +69,21 @@ void pairUp(Emitter &out, const SilValue &tangent, const SilValue &value, Access
   }
 }
 
+void detachSlicesAndDictionaries(Emitter &out, const SilValue &address) {
+  const Ty type = address.type;
+  if (out.layoutOf(type).isTrivial()) return;
+  const bool isSlice = type->isStandard("ArraySlice");
+  if (!isSlice && !type->isStandard("Dictionary")) {
+    for (const Layout::Member &member : out.layoutOf(type).members)
+      if (!member.noDerivative) detachSlicesAndDictionaries(out, out.project(address, member));
+  } else if (mayHoldFloats(out.translator.layouts, type->arguments.back())) {
+    const Target detach =
+        out.translator.prelude(isSlice ? "irxc.detach.slice" : "irxc.detach.dictionary", type->arguments);
+    // The storage is null in the payload of an enum's other cases, and while a dictionary lends it out.
+    out.when(out.isNonZero(out.read(address).leaves.front()), [&] { out.callTarget(detach, {address}); });
+  }
+}
+
 class PairWalker {
 public:
   PairWalker(Emitter &out, Access access, Visit visit) : out(out), access(access), visit(visit) {}
@@ -131,6 +146,18 @@ bool mayHoldFloats(Layouts &layouts, Ty type) {
   return mayHoldFloats(layouts, type, seen);
 }
 
+bool holdsReferences(Layouts &layouts, Ty type) {
+  llvm::SmallSetVector<Ty, 4> held;
+  held.insert(type);
+  for (std::size_t next = 0; next < held.size(); ++next)
+    for (const Leaf &leaf : layouts.of(held[next]).leaves) {
+      if (!leaf.type.isPointer() || leaf.noDerivative) continue;
+      if (!leaf.array) return true;
+      held.insert(leaf.array->arguments.front());
+    }
+  return false;
+}
+
 Value *resizeFloat(Emitter &out, Value *value, const Type &type) {
   return out.cast(type.bits() < value->type.bits() ? Opcode::FPTrunc : Opcode::FPExt, value, type);
 }
@@ -153,6 +180,7 @@ void updateFloats(Emitter &out, const SilValue &address, llvm::function_ref<Valu
 
 void detachInPlace(Emitter &out, const SilValue &address) {
   updateFloats(out, address, [&](Value *value) { return out.apply(Opcode::Detach, value); }, "irxc.detach.array", {});
+  detachSlicesAndDictionaries(out, address);
 }
 
 void shapeLike(Emitter &out, const SilValue &tangent, const SilValue &value) {

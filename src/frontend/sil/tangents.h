@@ -8,11 +8,14 @@ namespace irxc::sil {
 
 /// Whether a value of `type` holds floats, itself or in arrays, or holds references that might.
 bool mayHoldFloats(Layouts &layouts, Ty type);
+/// Whether it or its arrays hold any other reference or pointer, outside `@noDerivative` fields.
+bool holdsReferences(Layouts &layouts, Ty type);
 
 /// Replaces each float at `address`, and calls the prelude's `forArrays` on each array there, with `extra`.
 void updateFloats(Emitter &out, const SilValue &address, llvm::function_ref<Value *(Value *)> transform,
                   llvm::StringRef forArrays, llvm::ArrayRef<SilValue> extra);
-/// Cuts the floats at `address`, and those in its arrays, off from their derivatives. Instances are left as they are.
+/// Cuts the floats at `address` off from their derivatives, with those in its arrays, slices and dictionaries' values.
+/// Instances are left as they are.
 void detachInPlace(Emitter &out, const SilValue &address);
 
 /// Gives the arrays and optionals in `tangent`, which is zero, the shapes of those in `value`.

@@ -51,7 +51,7 @@ struct Knowledge {
   /// Changes whenever something is learnt.
   std::size_t size() const {
     return classes.size() + erased.size() + contexts.size() + modifiedFields.size() + (usesWeakReferences ? 1 : 0) +
-           (rebindsMemory ? 1 : 0) + (makesStrings ? 1 : 0) + revisions;
+           (rebindsMemory ? 1 : 0) + (makesStrings ? 1 : 0) + revisions + types.relabellings;
   }
 
   const Sources &sources;

@@ -39,7 +39,9 @@ void substitute(TypeSyntax &type, const Generics &pattern, const std::vector<Typ
     if (partsOf(replacement) > 2 * limits::typeParts)
       throw Refusal("this type has over " + llvm::Twine(limits::typeParts) + " parts");
     const Convention convention = type.convention;
+    const StringRef label = type.label;
     type = replacement;
+    type.label = label;
     type.convention = convention;
     return;
   }
@@ -97,14 +99,16 @@ Prefix parsePrefix(Scanner &in) {
   return prefix;
 }
 
-bool acceptLabel(Scanner &in) {
+/// Empty if there is none.
+StringRef acceptLabel(Scanner &in) {
   Scanner ahead = in;
-  if (ahead.word().empty()) return false;
+  const StringRef label = ahead.word();
+  if (label.empty()) return {};
   if (!ahead.touches(":")) ahead.word();
-  if (!ahead.touches(":")) return false;
+  if (!ahead.touches(":")) return {};
   ahead.accept(":");
   in = ahead;
-  return true;
+  return label;
 }
 
 TypeSyntax parseFunction(Scanner &in, Prefix &prefix, std::vector<TypeSyntax> parameters) {
@@ -125,18 +129,17 @@ TypeSyntax parseFunction(Scanner &in, Prefix &prefix, std::vector<TypeSyntax> pa
 
 TypeSyntax parseParenthesized(Scanner &in, Prefix &prefix) {
   std::vector<TypeSyntax> elements;
-  bool labelled = false;
   while (!in.accept(")")) {
     if (!elements.empty()) in.expect(",");
-    labelled |= acceptLabel(in);
-    elements.push_back(parseType(in));
+    const StringRef label = acceptLabel(in);
+    elements.emplace_back(parseType(in)).label = label;
     in.accept("...");
     if (in.accept("= ")) in.until(",)"); // An enum case's default value.
   }
   while (in.acceptWord("async") || in.acceptWord("throws") || in.acceptWord("rethrows"))
     if (in.touches("(")) in.bracketed();
   if (in.accept("->")) return parseFunction(in, prefix, std::move(elements));
-  if (elements.size() == 1 && !labelled) return std::move(elements.front());
+  if (elements.size() == 1 && elements.front().label.empty()) return std::move(elements.front());
   return make(Kind::Tuple, std::move(elements));
 }
 

@@ -45,6 +45,8 @@ struct TypeSyntax {
   std::vector<TypeSyntax> arguments;
   std::shared_ptr<const FunctionSyntax> function;
   Convention convention;
+  /// As an element of a tuple.
+  llvm::StringRef label;
 };
 
 struct Generics {

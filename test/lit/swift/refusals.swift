@@ -1,7 +1,8 @@
 // What would come out wrong is refused at its line, with the reason.
 // REQUIRES: swiftc
 // RUN: swiftc -emit-sil -wmo -parse-as-library -Xllvm -sil-print-debuginfo %s -o %t.sil
-// RUN: for f in parsed parsedPart optionalStruct heldInArray functionTypes markers; do \
+// RUN: for f in parsed parsedPart optionalStruct heldInArray functionTypes markers \
+// RUN:   otherLabels comparedLabels comparedFunctions partOfInstance boxedSelf; do \
 // RUN:   %exits 1 irxc %t.sil --grad $f --no-stages -o %t.o 2>&1 || echo "no refusal"; done \
 // RUN:   | FileCheck %s --implicit-check-not="no refusal"
 import _Differentiation
@@ -27,3 +28,30 @@ enum Right { protocol Side {} }
 struct Hand: Left.Side {}
 // CHECK: refusals.swift:[[@LINE+1]]:{{.*}} two protocols are named 'Side'
 func markers(_ x: Double) -> Double { (Hand() as Any) is any Right.Side ? x : 0 }
+
+func erased(_ x: Double) -> Any { (low: x, high: x) }
+// CHECK: refusals.swift:[[@LINE+1]]:{{.*}} the program has that tuple with other labels too
+func otherLabels(_ x: Double) -> Double { erased(x) is (re: Double, im: Double) ? x : 0 }
+
+// CHECK: refusals.swift:[[@LINE+1]]:{{.*}} cannot be compared or kept as a value
+func isSame<T, U>(_: T, _: U) -> Bool { T.self == U.self }
+func comparedLabels(_ x: Double) -> Double { isSame((re: x, im: x), (x, x)) ? x : 0 }
+// CHECK: refusals.swift:[[@LINE-2]]:{{.*}} the type 'function' cannot be compared
+func comparedFunctions(_ x: Double) -> Double { isSame({ x }, { 1 }) ? x : 0 }
+
+final class Gain: Differentiable {
+  var factor: Double
+  init(_ factor: Double) { self.factor = factor }
+  func applied(_ x: Double) -> Double { factor * x }
+  @derivative(of: applied, wrt: self) func slope(_ x: Double) -> (value: Double, pullback: (Double) -> TangentVector) {
+    (applied(x), { TangentVector(factor: $0 * x) })
+  }
+}
+// CHECK: refusals.swift:{{.*}} with respect to 'Gain', which is or holds an instance, must be for all the parameters
+func partOfInstance(_ x: Double) -> Double { Gain(x).applied(3) }
+
+class Holder<T> { func size() -> Double { 1 } }
+// CHECK: refusals.swift:[[@LINE+1]]:{{.*}} a class's 'Self' as an argument of the class 'Holder' is not supported
+class Base { func held() -> Double { Holder<Self>().size() } }
+final class Derived: Base {}
+func boxedSelf(_ x: Double) -> Double { Derived().held() * x }
