@@ -56,19 +56,47 @@ private:
       return llvm::any_of(listed,
                           [&](const auto &entry) { return entry.first->isDeclaration() && entry.second.*fact; });
     };
-    if (!callsAny(&ExternalFacts::readsBinary)) return;
+    const bool readsFiles = callsAny(&ExternalFacts::readsBinary);
+    const llvm::DenseSet<ObjectId> inMemory = streamsInMemory();
+    if (!readsFiles && inMemory.empty()) return;
     const bool savesItems = callsAny(&ExternalFacts::startsBinary);
     auto holdsVaried = [&](ObjectId object) { return activity.holdsVaried({object, Extent::everything()}); };
     for (const Operation *call : program.operations) {
       if (!call->callee() || !call->callee()->isDeclaration()) continue;
       const ExternalFacts facts = factsOf(*call);
       const std::optional<unsigned> saved = savesItems && facts.savedItem ? facts.savedItem : facts.saved;
-      if (saved && *saved < call->callArguments().size() &&
-          llvm::any_of(pointsTo.reachableFrom(call->callArguments()[*saved]), holdsVaried))
-        program.refuse(
-            *call, "this writes values that have derivatives to a file, from which they may be read back without them",
-            "keep them in memory, or do the reading or the writing outside the function");
+      if (!saved || *saved >= call->callArguments().size() ||
+          llvm::none_of(pointsTo.reachableFrom(call->callArguments()[*saved]), holdsVaried))
+        continue;
+      const bool isToMemory = *saved != 0 && mayAddress(call->callArguments()[0], inMemory);
+      if (readsFiles || isToMemory)
+        program.refuse(*call,
+                       std::string("this writes values that have derivatives to a ") +
+                           (isToMemory ? "string" : "file") + ", from which they may be read back without them",
+                       "keep them in an array, or do the reading or the writing outside the function");
     }
+  }
+
+  bool mayAddress(const Value *pointer, const llvm::DenseSet<ObjectId> &objects) const {
+    return !objects.empty() && llvm::any_of(pointsTo.of(pointer), [&](const Address &address) {
+      return address.object == PointsTo::unknown || objects.contains(address.object);
+    });
+  }
+
+  /// The strings and string streams, and the streams that write to those. A stream that only makes a file's name
+  /// must not count against the file.
+  llvm::DenseSet<ObjectId> streamsInMemory() const {
+    llvm::DenseSet<ObjectId> streams;
+    for (std::size_t known = -1; std::exchange(known, streams.size()) != streams.size();)
+      for (const Operation *call : program.operations) {
+        if (!call->callee() || !listed.contains(call->callee())) continue;
+        const ExternalFacts &facts = listed.at(call->callee());
+        const llvm::ArrayRef<Value *> arguments = call->callArguments();
+        if (!facts.isInMemory && !(facts.joinsStreams && mayAddress(arguments.back(), streams))) continue;
+        for (const Value *argument : arguments.take_front(2))
+          for (const Address &address : pointsTo.of(argument)) streams.insert(address.object);
+      }
+    return streams;
   }
 
   [[noreturn]] void refuseOpaque(const Operation &call) const {

@@ -24,6 +24,8 @@ void addFact(llvm::StringRef word, ExternalFacts &facts) {
                        .Case("descriptors", &facts.usesDescriptors)
                        .Case("scans", &facts.scans)
                        .Case("reads-binary", &facts.readsBinary)
+                       .Case("in-memory", &facts.isInMemory)
+                       .Case("joins-streams", &facts.joinsStreams)
                        .Case("starts-binary", &facts.startsBinary)
                        .Case("openmp", &facts.isOpenMP)
                        .Case("starts-thread", &facts.startsThread)

@@ -22,6 +22,8 @@ struct ExternalFacts {
   bool usesDescriptors = false;
   bool scans = false;
   bool readsBinary = false;
+  bool isInMemory = false;
+  bool joinsStreams = false;
   bool startsBinary = false;
   bool isOpenMP = false;
   bool startsThread = false;
