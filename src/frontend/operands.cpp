@@ -173,8 +173,9 @@ unsigned scalarOutput(const Program &program, const Generated &generated) {
   if (element.isVoid()) throw Error(selection.location, "the type behind '" + output.name + "' is unknown" + advice);
   if (!element.is(Kind::Float) || !output.type->is(Kind::Pointer) || (!length.empty() && length != "1"))
     throw Error(selection.location, "the output '" + output.name + "' is not a scalar" + advice);
-  const PointerUses uses = usesOf(program, primal, index);
-  if (length.empty() && !output.type->addressesOne && (output.isPath || uses.indexed || uses.widest > element.bytes))
+  if (!length.empty() || output.type->addressesOne) return index;
+  const PointerUses uses = usesOfCopies(program, primal, index);
+  if (output.isPath || uses.indexed || uses.widest > element.bytes)
     throw Error(selection.location, "'" + primal.name + "' may use '" + output.name + "' as an array" + advice +
                                         ", or add --len " + output.name + "=1");
   return index;

@@ -2,6 +2,7 @@
 
 #include "frontend/descriptors.h"
 #include "frontend/lookup.h"
+#include "frontend/pointer_uses.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -49,6 +50,13 @@ bool overlap(const Place &left, const Place &right) {
   return true;
 }
 
+/// The shadow that a path gets is of one struct.
+bool isArrayOfStructs(const Program &program, const SourceFunction &function, unsigned parameter) {
+  const SourceType &type = *function.parameters[parameter].type;
+  return type.is(Kind::Pointer) && !type.addressesOne &&
+         usesOf(program, function, parameter).widestStride >= type.element->bytes;
+}
+
 SourceParameter parameterFor(SourceTypes &types, const std::string &path, const SourceType &type) {
   SourceParameter parameter = {.name = path, .type = &type, .isPath = true};
   if (type.is(Kind::Pointer)) return parameter;
@@ -91,6 +99,9 @@ Paths::Paths(Program &program, const SourceFunction &named, const Selection &cho
     };
     if (place.root && (chosen.choices[*place.root].isListed() || chosen.choices[*place.root].scratch))
       refuse(*place.root);
+    if (place.root && isArrayOfStructs(program, named, *place.root))
+      throw Error(chosen.location, "a request cannot name '" + name + "': '" + named.name + "' uses '" +
+                                       named.parameters[*place.root].name + "' as an array; name the whole parameter");
     for (const Path &other : paths)
       if (overlap(place, other.place)) refuse(other.index);
     const unsigned root = place.root.value_or(count + (llvm::find(globals, place.global) - globals.begin()));

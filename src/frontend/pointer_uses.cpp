@@ -1,6 +1,7 @@
 #include "frontend/pointer_uses.h"
 
 #include "frontend/containers.h"
+#include "frontend/pointer_copies.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -12,8 +13,8 @@ class Tracker {
 public:
   explicit Tracker(const Module &module) : module(module) {}
 
-  void follow(Function &function, unsigned parameter) {
-    if (!derived.insert(function.entry().arguments[parameter]).second) return;
+  void follow(Function &function, const Value *pointer) {
+    if (!derived.insert(pointer).second) return;
     for (std::size_t known = 0; known != derived.size() + slots.size();) {
       known = derived.size() + slots.size();
       walk(function, [&](Operation &operation) { visit(operation); });
@@ -44,7 +45,11 @@ private:
 
   void usePointer(Operation &operation, unsigned index) {
     switch (operation.opcode) {
-    case Opcode::PtrAdd: uses.indexed |= !operation.operands[1]->isZero(); [[fallthrough]];
+    case Opcode::PtrAdd:
+      uses.indexed |= !operation.operands[1]->isZero();
+      if (!operation.operands[1]->isConstant())
+        uses.widestStride = std::max<std::uint64_t>(uses.widestStride, std::abs(operation.attributes.integers[0]));
+      [[fallthrough]];
     case Opcode::Select:
     case Opcode::Freeze: derived.insert(operation.result()); break;
     case Opcode::ICmp: break;
@@ -69,11 +74,13 @@ private:
         uses.widest = std::max<std::uint64_t>(uses.widest, *bytes);
       else
         uses.indexed = true;
+      uses.written |= index == 0;
       uses.escapes = true;
       break;
     case Opcode::Call:
-      if (Function *callee = operation.callee(); callee && !callee->isDeclaration() && index != 0)
-        follow(*callee, index - 1);
+      if (Function *callee = operation.callee();
+          callee && !callee->isDeclaration() && index != 0 && index <= callee->parameters.size())
+        follow(*callee, callee->entry().arguments[index - 1]);
       else
         uses.escapes = true;
       break;
@@ -95,20 +102,31 @@ private:
   llvm::DenseSet<const Value *> slots;
 };
 
-} // namespace
-
-PointerUses usesOf(const Program &program, const SourceFunction &function, unsigned parameter) {
+PointerUses track(const Program &program, const SourceFunction &function, unsigned parameter, bool followsCopies) {
   Function &code = program.functionOf(function);
   const SourceParameter &source = function.parameters[parameter];
   if (code.isDeclaration() || source.isPath || source.passing.indirect ||
       flattened(code.parameterTypes()) != code.parameterTypes())
     return {.escapes = true};
   Tracker tracker(program.module);
-  tracker.follow(code, source.passing.pieces[0].index);
+  const unsigned position = source.passing.pieces[0].index;
+  tracker.follow(code, code.entry().arguments[position]);
+  if (followsCopies && tracker.uses.escapes)
+    for (const Value *copy : copiesOf(code, position)) tracker.follow(*copy->block()->function, copy);
   // What is written through a descriptor or a container is behind the pointer that it holds.
   tracker.uses.escapes |=
       differentiatedType(*source.type).isDescriptor || containerOf(differentiatedType(*source.type));
   return tracker.uses;
+}
+
+} // namespace
+
+PointerUses usesOf(const Program &program, const SourceFunction &function, unsigned parameter) {
+  return track(program, function, parameter, /*followsCopies=*/false);
+}
+
+PointerUses usesOfCopies(const Program &program, const SourceFunction &function, unsigned parameter) {
+  return track(program, function, parameter, /*followsCopies=*/true);
 }
 
 void inferPointees(Program &program, SourceFunction &function) {

@@ -14,6 +14,8 @@ struct PointerUses {
   bool indexed = false;
   /// The most bytes that one access or copy covers.
   std::uint64_t widest = 0;
+  /// The most bytes that one step of a variable subscript covers.
+  std::uint64_t widestStride = 0;
   /// Of the loads and stores through it, without repeats.
   Types accessed;
 
@@ -22,6 +24,8 @@ struct PointerUses {
 
 /// `parameter` counts as in the source, and is a pointer or a slice.
 PointerUses usesOf(const Program &program, const SourceFunction &function, unsigned parameter);
+/// Likewise, with the uses that it can find after an escape, as through an `Eigen::Map`. It takes longer.
+PointerUses usesOfCopies(const Program &program, const SourceFunction &function, unsigned parameter);
 
 /// With no debug information, a pointer addresses floats if all that is ever done with it says so.
 void inferPointees(Program &program, SourceFunction &function);
