@@ -74,7 +74,8 @@ Axis MatrixSweeps::axisOf(llvm::ArrayRef<unsigned> indices) {
   return axis;
 }
 
-/// Each parameter has a buffer of its own, which is right only if no output is also reached through another.
+/// Each parameter has a buffer of its own, which is right only if nothing that is written is also reached through
+/// another.
 void MatrixSweeps::refuseOverlaps() {
   auto isCallers = [&](unsigned index) {
     return index != Selection::resultIndex && pointeeOf(operands.typeOf(index)) && buffers[index] &&
@@ -83,14 +84,20 @@ void MatrixSweeps::refuseOverlaps() {
   auto startsBeforeEnd = [&](unsigned left, unsigned right) {
     Value *start = operands.data(left);
     Value *other = operands.data(right);
-    return builder.compare(Predicate::ULt, start, builder.offset(other, bytesOf(right), 1, {}));
+    Value *bytes = bytesOf(right);
+    Value *isBefore = builder.compare(Predicate::ULt, start, builder.offset(other, bytes, 1, {}));
+    return builder.apply(Opcode::And, {isBefore, builder.compare(Predicate::Ne, bytes, builder.size(0))});
   };
-  for (const unsigned output : selection.outputs)
+  std::vector<unsigned> written(selection.outputs.begin(), selection.outputs.end());
+  for (unsigned index = 0; index < buffers.size(); ++index)
+    if (isCallers(index) && !selection.choices[index].output && usesOf(frame.program, primal, index).written)
+      written.push_back(index);
+  for (const unsigned one : written)
     for (unsigned other = 0; other < buffers.size(); ++other) {
-      if (other == output || !isCallers(output) || !isCallers(other)) continue;
-      Value *before = startsBeforeEnd(output, other);
-      frame.failIf(builder.apply(Opcode::And, {before, startsBeforeEnd(other, output)}),
-                   "'" + primal.parameters[output].name + "' overlaps '" + primal.parameters[other].name + "'");
+      if (other == one || !isCallers(one) || !isCallers(other)) continue;
+      Value *before = startsBeforeEnd(one, other);
+      frame.failIf(builder.apply(Opcode::And, {before, startsBeforeEnd(other, one)}),
+                   "'" + primal.parameters[one].name + "' overlaps '" + primal.parameters[other].name + "'");
     }
 }
 

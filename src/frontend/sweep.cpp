@@ -68,6 +68,8 @@ Derivative describe(const Function &primal, const SourceFunction &function, cons
     role.mayBeConstant = parameter.mayBeConstant;
     role.restored = index < paths.realCount() ? llvm::is_contained(options.restored, index)
                                               : llvm::is_contained(options.restoredGlobals, parameter.name);
+    // A restored role that has a global's name says that the global is restored.
+    if (role.restored && index < paths.realCount() && primal.module->findGlobal(role.name)) role.name = "*" + role.name;
     role.isolated = primal.parameters[first].type.isPointer() &&
                     (choice.scratch ||
                      (index < paths.realCount() ? llvm::is_contained(options.isolated, index) : choice.isListed()));
