@@ -6,11 +6,16 @@
 // Here it is a routine's name.
 #undef copy
 
-enum { RowMajor = 101, ColumnMajor = 102, NoTranspose = 111 };
+enum { RowMajor = 101, ColumnMajor = 102, NoTranspose = 111, Transpose, ConjugateTranspose };
 
 /// With a negative step, a vector starts at its far end.
 static Index at(Index index, Index count, Index step) { return (step < 0 ? index + 1 - count : index) * step; }
-static int transposeCode(const char *letter) { return NoTranspose + (*letter != 'N' && *letter != 'n'); }
+
+// OpenBLAS has a fourth choice, which only conjugates.
+static bool transposes(int code) { return code == Transpose || code == ConjugateTranspose; }
+static int transposeCode(const char *letter) {
+  return *letter == 'T' || *letter == 't' || *letter == 'C' || *letter == 'c' ? Transpose : NoTranspose;
+}
 
 static void *zeros(Index count, size_t bytes) { return fill(temporary(count * bytes), 0, count * bytes); }
 

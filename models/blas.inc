@@ -71,17 +71,20 @@ static void OWN(Scal)(OWN(Product) * scale, Index n, REAL alpha, REAL *x, Index 
   if (incx > 0) scale(n, 1, 1, x, incx, 0, &alpha, 0, 0, x, incx, 0);
 }
 
-/// `beta * old`. With a zero `beta`, the old contents need not be numbers.
-static REAL OWN(Kept)(REAL beta, REAL old) { return beta == 0 ? graft((REAL)0, beta * old) : beta * old; }
+/// `weight * term`. With a zero `weight`, the library does not read the term, which need not be a number.
+static REAL OWN(Weighted)(REAL weight, REAL term) {
+  return weight == 0 ? graft((REAL)0, weight * term) : weight * term;
+}
 
 static void OWN(Gemv)(OWN(Product) * add, int order, int transpose, Index m, Index n, REAL alpha, const REAL *a,
                       Index lda, const REAL *x, Index incx, REAL beta, REAL *y, Index incy) {
   if (m <= 0 || n <= 0) return;
-  const Index rows = transpose == NoTranspose ? m : n, columns = transpose == NoTranspose ? n : m;
-  const bool isByRows = (order == RowMajor) == (transpose == NoTranspose);
+  const Index rows = transposes(transpose) ? n : m, columns = transposes(transpose) ? m : n;
+  const bool isByRows = (order == RowMajor) != transposes(transpose);
   REAL *product = zeros(rows, sizeof(REAL));
   add(rows, 1, columns, a, isByRows ? lda : 1, isByRows ? 1 : lda, x + at(0, columns, incx), incx, 0, product, 1, 0);
-  for (Index i = 0; i < rows; ++i) y[at(i, rows, incy)] = alpha * product[i] + OWN(Kept)(beta, y[at(i, rows, incy)]);
+  for (Index i = 0; i < rows; ++i)
+    y[at(i, rows, incy)] = OWN(Weighted)(alpha, product[i]) + OWN(Weighted)(beta, y[at(i, rows, incy)]);
   free(product);
 }
 
@@ -98,11 +101,12 @@ static void OWN(Ger)(OWN(Product) * add, int order, Index m, Index n, REAL alpha
 static void OWN(Gemm)(OWN(Product) * add, int transposeA, int transposeB, Index m, Index n, Index k, REAL alpha,
                       const REAL *a, Index lda, const REAL *b, Index ldb, REAL beta, REAL *c, Index ldc) {
   if (m <= 0 || n <= 0 || k < 0) return;
-  const bool aIsByRows = transposeA != NoTranspose, bIsByRows = transposeB != NoTranspose;
+  const bool aIsByRows = transposes(transposeA), bIsByRows = transposes(transposeB);
   REAL *product = zeros(m * n, sizeof(REAL));
   add(m, n, k, a, aIsByRows ? lda : 1, aIsByRows ? 1 : lda, b, bIsByRows ? ldb : 1, bIsByRows ? 1 : ldb, product, 1, m);
   for (Index j = 0; j < n; ++j)
-    for (Index i = 0; i < m; ++i) c[i + j * ldc] = alpha * product[i + j * m] + OWN(Kept)(beta, c[i + j * ldc]);
+    for (Index i = 0; i < m; ++i)
+      c[i + j * ldc] = OWN(Weighted)(alpha, product[i + j * m]) + OWN(Weighted)(beta, c[i + j * ldc]);
   free(product);
 }
 
