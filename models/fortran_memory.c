@@ -65,7 +65,7 @@ enum { Reallocates = 1, Finalizes = 2, TakesType = 4, KeepsLength = 8 };
 static bool needsNewStorage(const Descriptor *to, const Descriptor *from, int options) {
   if (!to->base) return true;
   if (!(options & Reallocates) || to->attribute != IsAllocatable) return false;
-  bool differs = to->bytes != from->bytes && !(options & KeepsLength);
+  bool differs = from->type != TypeDerived && to->bytes != from->bytes && !(options & KeepsLength);
   if (options & TakesType) differs |= to->type != from->type || derivedTypeOf(to) != derivedTypeOf(from);
   for (int k = 0; k < from->rank; ++k) differs |= to->dim[k].extent != from->dim[k].extent;
   return differs;
@@ -94,7 +94,8 @@ static void assignText(Descriptor *to, const Descriptor *from, int options) {
 [[gnu::always_inline]] static inline void assign(Descriptor *to, const Descriptor *from, int options) {
   if (from->type == TypeCharacter && (options & TakesType || to->type == TypeCharacter))
     return assignText(to, from, options);
-  const DerivedType *type = options & TakesType || !derivedTypeOf(from) ? derivedTypeOf(from) : derivedTypeOf(to);
+  const bool takesType = options & TakesType && to->attribute == IsAllocatable;
+  const DerivedType *type = takesType || !derivedTypeOf(from) ? derivedTypeOf(from) : derivedTypeOf(to);
   const bool isNew = needsNewStorage(to, from, options);
   const Index count = countOf(isNew && from->rank != 0 ? from : to);
   require(from->rank == 0 || count == countOf(from), "the two sides of an assignment differ in size");
@@ -205,7 +206,12 @@ RUNTIME(int, AllocatableAllocate, Descriptor *array, void *, bool hasStatus) {
 
 static void fillFrom(Descriptor *array, const Descriptor *source) {
   if (source->type == TypeCharacter) return assignText(array, source, KeepsLength);
-  gather(array->base, source, countOf(array));
+  // A polymorphic source may be larger than the object.
+  if (source->type == TypeDerived && source->bytes != array->bytes)
+    for (Index position = 0; position < countOf(array); ++position)
+      copy(array->base + position * array->bytes, elementAt(source, position), array->bytes);
+  else
+    gather(array->base, source, countOf(array));
   if (source->type == TypeDerived) unshare(array);
 }
 
