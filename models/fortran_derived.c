@@ -173,13 +173,20 @@ static void *argumentFor(const SpecialBinding *special, int position, char *elem
   return scratch;
 }
 
+/// The procedure for each element of an object of this rank, if there is one.
+static const SpecialBinding *finalProcedure(const DerivedType *type, int rank) {
+  const SpecialBinding *ofRank = findSpecial(type, ScalarFinal + rank);
+  require(ofRank ? rank == 0 : !findSpecial(type, AssumedRankFinal),
+          "irxc cannot differentiate a final subroutine that takes an array");
+  return ofRank ? ofRank : findSpecial(type, ElementalFinal);
+}
+
 static void finalizeArray(const Descriptor *array);
 
 /// The type's own procedure, then its components, then its parent, which is its first component.
-static void finalizeElement(char *element, const DerivedType *type, bool isScalar) {
+static void finalizeElement(char *element, const DerivedType *type, int rank) {
   if (type->needsNoFinalization) return;
-  const SpecialBinding *special = isScalar ? findSpecial(type, ScalarFinal) : nullptr;
-  if (!special) special = findSpecial(type, ElementalFinal);
+  const SpecialBinding *special = finalProcedure(type, rank);
   ScalarDescriptor scratch;
   if (special) ((void (*)(void *))special->procedure)(argumentFor(special, 0, element, type, &scratch));
   const Index count = type->components.dim[0].extent;
@@ -191,17 +198,17 @@ static void finalizeElement(char *element, const DerivedType *type, bool isScala
     if (component->genre != Data || !nested) continue;
     const bool isParent = type->hasParent && index == count - 1;
     for (Index position = 0; position < countOfComponent(component); ++position)
-      finalizeElement(part + position * nested->bytes, nested, isParent ? isScalar : component->rank == 0);
+      finalizeElement(part + position * nested->bytes, nested, isParent ? rank : component->rank);
   }
 }
 
 static void finalizeArray(const Descriptor *array) {
   const DerivedType *type = derivedTypeOf(array);
   if (!type || type->needsNoFinalization || !array->base) return;
-  require(type->specialSet >> (ScalarFinal + 1) == 0 && !findSpecial(type, AssumedRankFinal),
-          "irxc cannot differentiate a final subroutine that takes an array");
+  // One that takes an array is refused even for an empty one.
+  finalProcedure(type, array->rank);
   for (Index position = 0; position < countOf(array); ++position)
-    finalizeElement(elementAt(array, position), type, array->rank == 0);
+    finalizeElement(elementAt(array, position), type, array->rank);
 }
 
 void finalize(const Descriptor *array) {
