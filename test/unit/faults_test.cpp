@@ -7,6 +7,9 @@
 #include <array>
 #include <csignal>
 #include <unistd.h>
+#if __has_feature(address_sanitizer)
+#include <sanitizer/common_interface_defs.h>
+#endif
 
 using namespace irxc;
 
@@ -18,6 +21,10 @@ void checkReport(void (*fault)(), const std::string &cause) {
   BOOST_REQUIRE(::pipe(ends.data()) == 0);
   const int child = forkChild();
   if (child == 0) {
+#if __has_feature(address_sanitizer)
+    // It warns of a handler that leaves from another stack, and that is no part of irxc's report.
+    __sanitizer_set_report_fd(reinterpret_cast<void *>(STDOUT_FILENO));
+#endif
     ::dup2(ends[1], STDERR_FILENO);
     ::_exit(runGuarded([&] {
       setRunningStage("differentiate", "03-activity.irx");
