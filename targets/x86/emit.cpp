@@ -89,6 +89,7 @@ std::string generateAssembly(llvm::Module &module, llvm::TargetMachine &machine)
   passes.add(new llvm::TargetLibraryInfoWrapperPass(module.getTargetTriple()));
   if (machine.addPassesToEmitFile(passes, out, nullptr, llvm::CodeGenFileType::AssemblyFile))
     throw std::logic_error("LLVM cannot emit x86 code");
+  SlotSharingGate gate(module);
   passes.run(module);
   return code.str().str();
 }

@@ -6,7 +6,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/OptBisect.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include <queue>
@@ -111,25 +110,6 @@ void spill(llvm::Function &function) {
   for (llvm::Instruction *value : longLived) llvm::DemoteRegToStack(*value, /*VolatileLoads=*/true);
 }
 
-/// `optnone` also stops the pass that lets spilled values share slots, so that a frame would grow with the length of
-/// its function. A pass asks the gate just before it looks for the attribute, which is therefore off for that one.
-class SlotSharingGate : public llvm::OptPassGate {
-public:
-  bool isEnabled() const override { return !exempted.empty(); }
-
-  bool shouldRunPass(llvm::StringRef pass, llvm::StringRef) const override {
-    for (llvm::Function *function : exempted) {
-      if (pass == "stack-slot-coloring")
-        function->removeFnAttr(llvm::Attribute::OptimizeNone);
-      else if (!function->hasOptNone())
-        function->addFnAttr(llvm::Attribute::OptimizeNone);
-    }
-    return true;
-  }
-
-  std::vector<llvm::Function *> exempted;
-};
-
 } // namespace
 
 void exemptHugeFunctions(llvm::Module &module) {
@@ -143,18 +123,32 @@ void exemptHugeFunctions(llvm::Module &module) {
 }
 
 void spillLongLivedValues(llvm::Module &module) {
-  // A context does not own its gate, and a thread compiles one module at a time.
-  thread_local SlotSharingGate gate;
-  gate.exempted.clear();
-  module.getContext().setOptPassGate(gate);
   for (llvm::Function &function : module) {
     if (function.getInstructionCount() < largeFunction && !function.hasOptNone()) continue;
     spill(function);
     if (!function.hasOptNone()) continue;
     splitLongBlocks(function);
     sinkOffsets(function);
-    gate.exempted.push_back(&function);
   }
+}
+
+SlotSharingGate::SlotSharingGate(llvm::Module &module) : context(module.getContext()), outer(context.getOptPassGate()) {
+  for (llvm::Function &function : module)
+    if (function.hasOptNone()) exempted.push_back(&function);
+  context.setOptPassGate(*this);
+}
+
+SlotSharingGate::~SlotSharingGate() { context.setOptPassGate(outer); }
+
+// A pass asks the gate just before it looks for the attribute, which is therefore off for that one.
+bool SlotSharingGate::shouldRunPass(llvm::StringRef pass, llvm::StringRef) const {
+  for (llvm::Function *function : exempted) {
+    if (pass == "stack-slot-coloring")
+      function->removeFnAttr(llvm::Attribute::OptimizeNone);
+    else if (!function->hasOptNone())
+      function->addFnAttr(llvm::Attribute::OptimizeNone);
+  }
+  return true;
 }
 
 } // namespace irxc::x86

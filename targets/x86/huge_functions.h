@@ -3,9 +3,10 @@
 // LLVM's time grows with the square of a function's size, above all where thousands of values are alive at once, as
 // they are between the sweeps of a long derivative. Smaller functions are left as they are.
 
-namespace llvm {
-class Module;
-}
+#include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
+
+#include <vector>
 
 namespace irxc::x86 {
 
@@ -20,7 +21,24 @@ constexpr unsigned mostLongLived = 1024;
 void exemptHugeFunctions(llvm::Module &module);
 
 /// In large functions, keeps on the stack what the register allocator would spend a long time deciding to put there.
-/// In exempted ones, has the code generator share the slots of the rest.
 void spillLongLivedValues(llvm::Module &module);
+
+/// `optnone` also stops the pass that lets spilled values share slots, so that an exempted function's frame would grow
+/// with its length. While this lives, that pass runs.
+class SlotSharingGate : public llvm::OptPassGate {
+public:
+  explicit SlotSharingGate(llvm::Module &module);
+  SlotSharingGate(const SlotSharingGate &) = delete;
+  SlotSharingGate &operator=(const SlotSharingGate &) = delete;
+  ~SlotSharingGate() override;
+
+  bool isEnabled() const override { return !exempted.empty(); }
+  bool shouldRunPass(llvm::StringRef pass, llvm::StringRef) const override;
+
+private:
+  llvm::LLVMContext &context;
+  llvm::OptPassGate &outer;
+  std::vector<llvm::Function *> exempted;
+};
 
 } // namespace irxc::x86
