@@ -55,11 +55,20 @@ void lowerPop(Builder &builder, const Operation &pop, ValueMap &replacements) {
   }
 }
 
+/// A count of trips is wider than i686's sizes. What does not fit stays more than the runtime can allocate.
+Value *asSize(Builder &builder, Value *bytes) {
+  const Type type = builder.module().sizeType();
+  if (bytes->type.bits() > type.bits()) {
+    Value *half = builder.module().integer(bytes->type, std::int64_t{1} << (type.bits() - 1));
+    bytes = builder.select(builder.compare(Predicate::ULt, bytes, half), bytes, half);
+  }
+  return builder.resize(bytes, type);
+}
+
 Value *lowerBlock(Builder &builder, const Operation &operation) {
   const auto alignment = std::max(static_cast<std::int64_t>(operation.attributes.alignment), granule);
   const std::int64_t mostAhead = alignment - builder.module().pointerBits / 8;
-  Value *padded = builder.add(builder.resize(operation.operands[1], builder.module().sizeType()),
-                              builder.size(mostAhead + granule - 1));
+  Value *padded = builder.add(asSize(builder, operation.operands[1]), builder.size(mostAhead + granule - 1));
   Value *bytes = builder.apply(Opcode::And, {padded, builder.size(-granule)});
   Value *start = callRuntime(builder, operation.is(Opcode::TapeReserve) ? Runtime::Reserve : Runtime::Pop,
                              {operation.operands[0], bytes});
