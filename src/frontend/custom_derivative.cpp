@@ -28,6 +28,7 @@ void takeTypesFromRule(SourceFunction &primal, const SourceFunction &rule) {
     parameter.type = rest[0].type;
     rest = rest.drop_front(std::min<std::size_t>(rest.size(), reachesFloats(*parameter.type) ? 2 : 1));
   }
+  primal.language = rule.language;
 }
 
 bool agree(const SourceType *left, const SourceType *right) {
@@ -115,7 +116,7 @@ private:
       if (isSeen) addTerm(frame.builder, one, term);
     }
     for (const auto [parameter, argument] : llvm::zip_equal(custom.primal.parameters, frame.arguments))
-      if (parameter.type->is(Kind::Pointer) && parameter.type->element->isVoid())
+      if (llvm::any_of(typesReachedBy(*parameter.type), [](const SourceType *part) { return part->is(Kind::Opaque); }))
         addTerm(frame.builder, one, read(argument, parameter.name));
   }
 

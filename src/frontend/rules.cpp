@@ -53,6 +53,13 @@ std::vector<std::string> globalsNamedBy(llvm::ArrayRef<llvm::Constant *> functio
   return globals;
 }
 
+bool takesCallback(const SourceFunction &function) {
+  return llvm::any_of(function.parameters, [](const SourceParameter &parameter) {
+    return llvm::any_of(typesReachedBy(*parameter.type),
+                        [](const SourceType *part) { return part->is(SourceType::Kind::Function); });
+  });
+}
+
 } // namespace
 
 Rules::Rules(llvm::Module &input, llvm::ArrayRef<Rule> rules, SignatureReader &reader) : input(input) {
@@ -92,8 +99,13 @@ Rules::Rules(llvm::Module &input, llvm::ArrayRef<Rule> rules, SignatureReader &r
     derivatives.push_back(std::move(custom));
     written.push_back(replacement);
   }
-  for (auto [custom, rule] : llvm::zip_equal(derivatives, written))
-    custom.globals = globalsNamedBy({input.getFunction(custom.primal.symbol), rule});
+  for (auto [custom, rule] : llvm::zip_equal(derivatives, written)) {
+    std::vector<llvm::Constant *> called = {input.getFunction(custom.primal.symbol), rule};
+    if (takesCallback(custom.derivative))
+      for (llvm::Function &function : input)
+        if (function.hasAddressTaken()) called.push_back(&function);
+    custom.globals = globalsNamedBy(called);
+  }
   findAffected();
 }
 

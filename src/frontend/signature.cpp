@@ -1,6 +1,6 @@
 #include "frontend/signature.h"
 
-#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
 
@@ -43,14 +43,6 @@ void addContents(const SourceType &type, Contents &contents) {
   }
 }
 
-bool reaches(const SourceType &type, bool countUnknown, llvm::SmallPtrSetImpl<const SourceType *> &seen) {
-  if (!seen.insert(&type).second || type.is(Kind::Function)) return false;
-  if (type.is(Kind::Float)) return true;
-  if (countUnknown && (type.is(Kind::Opaque) || (type.element && isByte(*type.element)))) return true;
-  if (type.element) return reaches(*type.element, countUnknown, seen);
-  return std::ranges::any_of(type.fields, [&](const auto &field) { return reaches(*field.type, countUnknown, seen); });
-}
-
 } // namespace
 
 std::vector<Leaf> leavesOf(const SourceType &type) {
@@ -66,14 +58,31 @@ Contents contentsOf(const SourceType &type) {
   return contents;
 }
 
+std::vector<const SourceType *> typesReachedBy(const SourceType &type) {
+  llvm::SetVector<const SourceType *, std::vector<const SourceType *>> reached;
+  reached.insert(&type);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const SourceType &part = *reached[next];
+    if (part.is(Kind::Function)) continue;
+    // The fields of Rust's `Vec` address its elements as bytes.
+    if (part.element)
+      reached.insert(part.element);
+    else
+      for (const SourceType::Field &field : part.fields) reached.insert(field.type);
+  }
+  return reached.takeVector();
+}
+
 bool reachesFloats(const SourceType &type) {
-  llvm::SmallPtrSet<const SourceType *, 16> seen;
-  return reaches(type, /*countUnknown=*/false, seen);
+  return llvm::any_of(typesReachedBy(type), [](const SourceType *part) { return part->is(Kind::Float); });
 }
 
 bool mayReachFloats(const SourceType &type) {
-  llvm::SmallPtrSet<const SourceType *, 16> seen;
-  return reaches(type, /*countUnknown=*/true, seen);
+  return llvm::any_of(typesReachedBy(type), [](const SourceType *part) {
+    return part->is(Kind::Float) || part->is(Kind::Opaque) ||
+           (!part->is(Kind::Function) && part->element && isByte(*part->element));
+  });
 }
 
 const SourceType *denseFloatOf(const SourceType &type) {

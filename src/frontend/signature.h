@@ -91,6 +91,8 @@ struct Contents {
 };
 
 Contents contentsOf(const SourceType &type);
+/// Itself, and each type that it holds or addresses through any number of pointers. A function has no parts here.
+std::vector<const SourceType *> typesReachedBy(const SourceType &type);
 /// Whether it holds floats, or addresses them through any number of pointers.
 bool reachesFloats(const SourceType &type);
 /// Likewise, but counting bytes of unknown type too.
