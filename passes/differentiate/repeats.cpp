@@ -5,6 +5,7 @@
 
 #include "bridge/externals.h"
 #include "bridge/locations.h"
+#include "ir/restored.h"
 #include "passes/differentiate/runtime.h"
 
 namespace irxc {
@@ -65,10 +66,7 @@ private:
 
   bool isRestored(const MemoryObject &object) const {
     if (object.role) return object.role->restored;
-    // A global that a request names comes in as a parameter with the name of its symbol.
-    return object.global && llvm::any_of(program.derivative.parameters, [&](const Role &role) {
-             return role.restored && role.name == object.global->name;
-           });
+    return object.global && restoresGlobal(program.derivative, *object.global);
   }
 
   void checkWrite(const Operation &write, ObjectId id) const {

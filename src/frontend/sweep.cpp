@@ -3,9 +3,8 @@
 
 #include "frontend/sweep.h"
 
+#include "ir/restored.h"
 #include "ir/windows.h"
-
-#include <llvm/ADT/SetVector.h>
 
 #include <set>
 
@@ -21,17 +20,9 @@ bool samePassing(const Passing &left, const Passing &right) {
 
 /// The widths of the floats that `type` holds or addresses through any number of pointers.
 std::set<unsigned> reachedWidths(const SourceType &type) {
-  llvm::SetVector<const SourceType *> reached;
-  reached.insert(&type);
   std::set<unsigned> widths;
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
-  for (std::size_t next = 0; next < reached.size(); ++next) {
-    const SourceType &part = *reached[next];
-    if (part.is(SourceType::Kind::Function)) continue;
-    if (part.is(SourceType::Kind::Float)) widths.insert(part.floatBits);
-    if (part.element) reached.insert(part.element);
-    for (const SourceType::Field &field : part.fields) reached.insert(field.type);
-  }
+  for (const SourceType *part : typesReachedBy(type))
+    if (part->is(SourceType::Kind::Float)) widths.insert(part->floatBits);
   return widths;
 }
 
@@ -68,8 +59,7 @@ Derivative describe(const Function &primal, const SourceFunction &function, cons
     role.mayBeConstant = parameter.mayBeConstant;
     role.restored = index < paths.realCount() ? llvm::is_contained(options.restored, index)
                                               : llvm::is_contained(options.restoredGlobals, parameter.name);
-    // A restored role that has a global's name says that the global is restored.
-    if (role.restored && index < paths.realCount() && primal.module->findGlobal(role.name)) role.name = "*" + role.name;
+    if (role.restored && index < paths.realCount()) role.name = restoredParameterName(*primal.module, role.name);
     role.isolated = primal.parameters[first].type.isPointer() &&
                     (choice.scratch ||
                      (index < paths.realCount() ? llvm::is_contained(options.isolated, index) : choice.isListed()));
@@ -86,6 +76,21 @@ Derivative describe(const Function &primal, const SourceFunction &function, cons
     derivative.results = {role};
   }
   return derivative;
+}
+
+/// The reverse of a struct's copy adds all its bytes, so the adjoints of its integers must be zero.
+void copyAllButIntegers(Builder &at, const SourceType &type, Value *from, Value *to) {
+  const Contents contents = contentsOf(type);
+  if (!contents.floats && !contents.unknown) return;
+  if (!contents.integers) return storeValue(at, type, loadValue(at, type, from), to);
+  for (const SourceType::Field &field : type.fields) {
+    Value *offset = at.size(static_cast<std::int64_t>(field.offset));
+    copyAllButIntegers(at, *field.type, at.offset(from, offset), at.offset(to, offset));
+  }
+  repeat(at, at.i64(static_cast<std::int64_t>(type.count)), [&](Builder &inside, Value *index) {
+    const auto bytes = static_cast<std::int64_t>(type.element->bytes);
+    copyAllButIntegers(inside, *type.element, inside.offset(from, index, bytes), inside.offset(to, index, bytes));
+  });
 }
 
 } // namespace
@@ -124,6 +129,7 @@ Sweep::Sweep(Program &program, const SourceFunction &function, const Selection &
   const std::string name = function.symbol + (options.mode == Derivative::Mode::Jvp ? ".jvp" : ".vjp");
   declared = &program.addFunction(program.freeName(name), abi, code, /*isExported=*/false);
   declared->derivative = derivative;
+  declared->sourceName = code.displayName();
 }
 
 Value *Sweep::call(Frame &frame, Builder &at, llvm::ArrayRef<Value *> values, llvm::ArrayRef<Direction> directions,
@@ -155,10 +161,8 @@ Value *Sweep::callDeclared(Frame &frame, Builder &at, llvm::ArrayRef<Value *> va
   for (const Direction &direction : directions) {
     if (!resultInMemory || !roles.parameters.front().hasDerivative()) break;
     resultShadows.push_back(frame.slot(*primal.result));
-    if (resultIsOutput && !isForward())
-      storeValue(at, *primal.result, direction.result, resultShadows.back());
-    else
-      at.clear(resultShadows.back(), at.size(static_cast<std::int64_t>(primal.result->bytes)));
+    at.clear(resultShadows.back(), at.size(static_cast<std::int64_t>(primal.result->bytes)));
+    if (resultIsOutput && !isForward()) copyAllButIntegers(at, *primal.result, direction.result, resultShadows.back());
   }
   arguments.append(resultShadows);
 
