@@ -84,14 +84,12 @@ unsigned widthInTurn(const MatrixSweeps &sweeps) {
                     : llvm::divideCeil(lines, llvm::divideCeil(lines, affordable));
 }
 
-/// How many directions one sweep needs to fill the matrix; 0 if that is too many, or not known.
-unsigned widthForAll(const MatrixSweeps &sweeps, Mode mode) {
-  const std::int64_t lines = seededAxis(sweeps, mode).total->asInteger().value_or(0);
+/// In reverse mode, several directions cannot write derivatives behind a pointer that is stored in a parameter.
+unsigned widestIn(const MatrixSweeps &sweeps, Mode mode) {
   auto isBehindPointer = [](const SourceParameter &parameter) {
     return parameter.isPath || differentiatedType(*parameter.type).isDescriptor;
   };
-  const bool isTooDeep = mode == Mode::Vjp && llvm::any_of(sweeps.operands.primal.parameters, isBehindPointer);
-  return lines <= (isTooDeep ? 1 : widestSweep) ? lines : 0;
+  return mode == Mode::Vjp && llvm::any_of(sweeps.operands.primal.parameters, isBehindPointer) ? 1 : widestSweep;
 }
 
 Value *emitMatrix(Operands &operands, const Generated &generated) {
@@ -107,8 +105,8 @@ Value *emitMatrix(Operands &operands, const Generated &generated) {
 void fillDense(MatrixSweeps &sweeps, const Generated &generated) {
   Builder &builder = sweeps.frame.builder;
   const std::optional<Mode> mode = fixedMode(sweeps, generated);
-  if (const unsigned width = mode ? widthForAll(sweeps, *mode) : 0)
-    return sweepFrom(sweeps.lanes(width), generated, builder, *mode, builder.i64(0));
+  if (const auto width = mode ? seededAxis(sweeps, *mode).widthForAll(widestIn(sweeps, *mode)) : std::nullopt)
+    return sweepFrom(sweeps.lanes(*width), generated, builder, *mode, builder.i64(0));
   sweeps.saveMemory();
   const std::vector<MatrixSweeps> lanes = sweeps.lanes(mode == Mode::Vjp ? 1 : widthInTurn(sweeps));
   if (mode) return sweepInTurn(lanes, generated, builder, *mode);

@@ -16,6 +16,12 @@ void Axis::forEach(Builder &at, Visitor visit) const {
     });
 }
 
+std::optional<unsigned> Axis::widthForAll(unsigned widest) const {
+  const std::optional<std::int64_t> lines = total->asInteger();
+  if (!lines || std::cmp_greater(*lines, widest)) return std::nullopt;
+  return *lines;
+}
+
 Value *sweepsFor(Builder &at, Value *lines, std::int64_t width) {
   Value *further = at.apply(Opcode::SDiv, {at.sub(lines, at.i64(1)), at.i64(width)});
   return at.select(at.compare(Predicate::SGt, lines, at.i64(0)), at.add(further, at.i64(1)), at.i64(1));
@@ -88,10 +94,13 @@ void MatrixSweeps::refuseOverlaps() {
     Value *isBefore = builder.compare(Predicate::ULt, start, builder.offset(other, bytes, 1, {}));
     return builder.apply(Opcode::And, {isBefore, builder.compare(Predicate::Ne, bytes, builder.size(0))});
   };
+  auto isSeenWritten = [&](unsigned index) {
+    return usesOf(frame.program, primal, index).written ||
+           (!elementOf(operands.typeOf(index)).isConst && usesOfElements(frame.program, primal, index).written);
+  };
   std::vector<unsigned> written(selection.outputs.begin(), selection.outputs.end());
   for (unsigned index = 0; index < buffers.size(); ++index)
-    if (isCallers(index) && !selection.choices[index].output && usesOf(frame.program, primal, index).written)
-      written.push_back(index);
+    if (isCallers(index) && !selection.choices[index].output && isSeenWritten(index)) written.push_back(index);
   for (const unsigned one : written)
     for (unsigned other = 0; other < buffers.size(); ++other) {
       if (other == one || !isCallers(one) || !isCallers(other)) continue;
@@ -128,7 +137,8 @@ void MatrixSweeps::saveMemory() {
   saveRootsOfPaths();
 }
 
-/// A struct or a global counts as restored if all the memory that can be written through it is.
+/// A struct or a global counts as restored if all the memory that can be written through it is. A container's pointers
+/// all go with its elements.
 void MatrixSweeps::saveRootsOfPaths() {
   std::vector<std::pair<Place, bool>> paths;
   for (const auto [index, parameter] : llvm::enumerate(primal.parameters))
@@ -143,7 +153,7 @@ void MatrixSweeps::saveRootsOfPaths() {
       return llvm::any_of(paths, [&](const std::pair<Place, bool> &path) {
         const auto &[other, isRestored] = path;
         return isRestored && other.root == place.root && other.global == place.global && other.hops.size() == 1 &&
-               other.hops[0].offset == leaf.offset;
+               leaf.offset >= other.hops[0].offset && leaf.offset < other.hops[0].offset + other.type->bytes;
       });
     };
     const bool isDone = place.root ? llvm::is_contained(options.restored, *place.root)

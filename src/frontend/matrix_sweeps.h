@@ -31,6 +31,9 @@ struct Axis {
   /// Visits each row or column in order, with the address of its derivative.
   using Visitor = llvm::function_ref<void(Builder &, Value *position, const SourceType &scalar, Value *address)>;
   void forEach(Builder &at, Visitor visit) const;
+  /// The width of one sweep that takes them all; nothing if that is above `widest`, or not known. The function then
+  /// runs once, and may leave any trace.
+  std::optional<unsigned> widthForAll(unsigned widest = widestSweep) const;
 
   std::vector<Band> bands;
   Value *total = nullptr;

@@ -109,7 +109,12 @@ Value *Operands::allocateLike(unsigned index) {
   if (element.bytes == 0 && !countsBytes)
     fail("the size of the elements behind '" + primal.parameters[index].name + "' is unknown" +
          (primal.language == Language::Ir ? "; compile with debug information" : ""));
-  return frame.allocate(declaredCount(index), element);
+  std::optional<Container> container = floatContainerOf(typeOf(index));
+  if (!container || elementOf(typeOf(index)).isConst) return frame.allocate(declaredCount(index), element);
+  // The function may append to it in the room that it has.
+  if (!container->ends.empty()) container->ends = {container->ends.back()};
+  if (container->capacity) container->extents = {*container->capacity};
+  return frame.allocate(countIn(*container, values[index]), element);
 }
 
 Value *Operands::shadowOver(unsigned index, Value *buffer) {
@@ -157,7 +162,7 @@ Values Operands::scratchDerivatives() {
   return derivatives;
 }
 
-unsigned scalarOutput(const Program &program, const Generated &generated) {
+unsigned scalarOutput(Program &program, const Generated &generated) {
   const Selection &selection = generated.selection;
   const SourceFunction &primal = generated.primal;
   const std::string advice = ", but --" + spelling(generated.kind).str() + " needs one float; use --vjp or --jacobian";
@@ -174,7 +179,7 @@ unsigned scalarOutput(const Program &program, const Generated &generated) {
   if (!element.is(Kind::Float) || !output.type->is(Kind::Pointer) || (!length.empty() && length != "1"))
     throw Error(selection.location, "the output '" + output.name + "' is not a scalar" + advice);
   if (!length.empty() || output.type->addressesOne) return index;
-  const PointerUses uses = usesOfCopies(program, primal, index);
+  const PointerUses uses = usesOfElements(program, primal, index);
   if (output.isPath || uses.indexed || uses.widest > element.bytes)
     throw Error(selection.location, "'" + primal.name + "' may use '" + output.name + "' as an array" + advice +
                                         ", or add --len " + output.name + "=1");

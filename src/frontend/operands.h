@@ -49,6 +49,6 @@ private:
 std::optional<Container> floatContainerOf(const SourceType &parameter);
 
 /// The index of the one output of a gradient, which must be a single float.
-unsigned scalarOutput(const Program &program, const Generated &generated);
+unsigned scalarOutput(Program &program, const Generated &generated);
 
 } // namespace irxc

@@ -50,11 +50,18 @@ bool overlap(const Place &left, const Place &right) {
   return true;
 }
 
-/// The shadow that a path gets is of one struct.
-bool isArrayOfStructs(const Program &program, const SourceFunction &function, unsigned parameter) {
-  const SourceType &type = *function.parameters[parameter].type;
-  return type.is(Kind::Pointer) && !type.addressesOne &&
-         usesOf(program, function, parameter).widestStride >= type.element->bytes;
+/// The shadow that a path gets is of one struct for each pointer on the way.
+void refuseArrays(const Program &program, const SourceFunction &function, const Place &place, const std::string &path,
+                  const Location &location) {
+  const SourceParameter *root = place.root ? &function.parameters[*place.root] : nullptr;
+  auto fail = [&](const std::string &reason) {
+    throw Error(location, "a request cannot name '" + path + "': '" + function.name + "' uses " + reason);
+  };
+  if (root && root->type->is(Kind::Pointer) && !root->type->addressesOne && isUsedAsArray(program, function, place, 0))
+    fail("'" + root->name + "' as an array; name the whole parameter");
+  for (unsigned hop = 1; hop < place.hops.size(); ++hop)
+    if (isUsedAsArray(program, function, place, hop))
+      fail("the pointer to '" + place.hops[hop].object->name + "' as an array; name that pointer");
 }
 
 SourceParameter parameterFor(SourceTypes &types, const std::string &path, const SourceType &type) {
@@ -99,9 +106,7 @@ Paths::Paths(Program &program, const SourceFunction &named, const Selection &cho
     };
     if (place.root && (chosen.choices[*place.root].isListed() || chosen.choices[*place.root].scratch))
       refuse(*place.root);
-    if (place.root && isArrayOfStructs(program, named, *place.root))
-      throw Error(chosen.location, "a request cannot name '" + name + "': '" + named.name + "' uses '" +
-                                       named.parameters[*place.root].name + "' as an array; name the whole parameter");
+    refuseArrays(program, named, place, name, chosen.location);
     for (const Path &other : paths)
       if (overlap(place, other.place)) refuse(other.index);
     const unsigned root = place.root.value_or(count + (llvm::find(globals, place.global) - globals.begin()));

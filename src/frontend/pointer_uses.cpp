@@ -4,6 +4,7 @@
 #include "frontend/pointer_copies.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace irxc {
 
@@ -14,16 +15,31 @@ public:
   explicit Tracker(const Module &module) : module(module) {}
 
   void follow(Function &function, const Value *pointer) {
-    if (!derived.insert(pointer).second) return;
+    if (derived.insert(pointer).second) settle(function);
+  }
+
+  /// Follows the pointer that `route` leads to from `start`, as far as its copies can be found.
+  void followCopies(Function &function, Value *start, const Route &route) {
+    if (route.empty()) follow(function, start);
+    if (route.empty() && !uses.escapes) return;
+    llvm::SetVector<Function *> holders;
+    for (const Value *copy : copiesOf(function, start, route))
+      if (derived.insert(copy).second) holders.insert(copy->block()->function);
+    for (Function *holder : holders) settle(*holder);
+  }
+
+  PointerUses uses;
+  /// The operations that add to it.
+  llvm::SetVector<const Operation *> steps;
+
+private:
+  void settle(Function &function) {
     for (std::size_t known = 0; known != derived.size() + slots.size();) {
       known = derived.size() + slots.size();
       walk(function, [&](Operation &operation) { visit(operation); });
     }
   }
 
-  PointerUses uses;
-
-private:
   void visit(Operation &operation) {
     for (const Successor &successor : operation.successors)
       for (const auto [passed, argument] : llvm::zip(successor.arguments, successor.block->arguments)) {
@@ -47,8 +63,7 @@ private:
     switch (operation.opcode) {
     case Opcode::PtrAdd:
       uses.indexed |= !operation.operands[1]->isZero();
-      if (!operation.operands[1]->isConstant())
-        uses.widestStride = std::max<std::uint64_t>(uses.widestStride, std::abs(operation.attributes.integers[0]));
+      steps.insert(&operation);
       [[fallthrough]];
     case Opcode::Select:
     case Opcode::Freeze: derived.insert(operation.result()); break;
@@ -102,31 +117,85 @@ private:
   llvm::DenseSet<const Value *> slots;
 };
 
-PointerUses track(const Program &program, const SourceFunction &function, unsigned parameter, bool followsCopies) {
-  Function &code = program.functionOf(function);
-  const SourceParameter &source = function.parameters[parameter];
-  if (code.isDeclaration() || source.isPath || source.passing.indirect ||
-      flattened(code.parameterTypes()) != code.parameterTypes())
-    return {.escapes = true};
+bool isFollowable(const Function &code) {
+  return !code.isDeclaration() && flattened(code.parameterTypes()) == code.parameterTypes();
+}
+
+/// `route` starts at the parameter or the global that `root` does: at what it addresses, or else at its own bytes.
+Tracker trackFrom(const Program &program, const SourceFunction &function, const Place &root, Route route) {
   Tracker tracker(program.module);
-  const unsigned position = source.passing.pieces[0].index;
-  tracker.follow(code, code.entry().arguments[position]);
-  if (followsCopies && tracker.uses.escapes)
-    for (const Value *copy : copiesOf(code, position)) tracker.follow(*copy->block()->function, copy);
-  // What is written through a descriptor or a container is behind the pointer that it holds.
-  tracker.uses.escapes |=
-      differentiatedType(*source.type).isDescriptor || containerOf(differentiatedType(*source.type));
-  return tracker.uses;
+  Function &code = program.functionOf(function);
+  if (!isFollowable(code)) return tracker;
+  if (root.global) {
+    tracker.followCopies(code, program.module.symbol(root.global->symbol), route);
+    return tracker;
+  }
+  const SourceParameter &parameter = function.parameters[*root.root];
+  std::int64_t offset = 0;
+  if (!pointeeOf(*parameter.type) && !parameter.passing.indirect) {
+    offset = route.front();
+    route.erase(route.begin());
+  }
+  for (const Passing::Piece &piece : parameter.passing.pieces)
+    if (std::cmp_equal(piece.offset, offset)) tracker.followCopies(code, code.entry().arguments[piece.index], route);
+  return tracker;
+}
+
+Route routeThrough(llvm::ArrayRef<Place::Hop> hops) {
+  Route route;
+  for (const Place::Hop &hop : hops) route.push_back(static_cast<std::int64_t>(hop.offset));
+  return route;
+}
+
+/// Where a descriptor or a container holds the address of its elements.
+std::optional<std::int64_t> offsetOfData(const SourceType &type) {
+  if (type.isDescriptor) return 0;
+  if (const std::optional<Container> container = containerOf(type)) return container->data;
+  return std::nullopt;
 }
 
 } // namespace
 
 PointerUses usesOf(const Program &program, const SourceFunction &function, unsigned parameter) {
-  return track(program, function, parameter, /*followsCopies=*/false);
+  Function &code = program.functionOf(function);
+  const SourceParameter &source = function.parameters[parameter];
+  if (!isFollowable(code) || source.isPath || source.passing.indirect) return {.escapes = true};
+  Tracker tracker(program.module);
+  tracker.follow(code, code.entry().arguments[source.passing.pieces[0].index]);
+  // What is written through a descriptor or a container is behind the pointer that it holds.
+  tracker.uses.escapes |= offsetOfData(differentiatedType(*source.type)).has_value();
+  return tracker.uses;
 }
 
-PointerUses usesOfCopies(const Program &program, const SourceFunction &function, unsigned parameter) {
-  return track(program, function, parameter, /*followsCopies=*/true);
+PointerUses usesOfElements(Program &program, const SourceFunction &function, unsigned parameter) {
+  const SourceParameter &source = function.parameters[parameter];
+  const Place place = source.isPath ? checkPath(program, function, source.name, function.location)
+                                    : Place{.type = source.type, .root = parameter};
+  const std::optional<std::int64_t> data = offsetOfData(differentiatedType(*source.type));
+  Route route = routeThrough(place.hops);
+  if (source.isPath && !place.type->is(SourceType::Kind::Pointer)) {
+    // No pointer addresses just the floats that are inside a struct.
+    if (!data) return {.escapes = true};
+    route.back() += *data;
+  } else if (data) {
+    route.push_back(*data);
+  }
+  return trackFrom(program, function, place, route).uses;
+}
+
+bool isUsedAsArray(const Program &program, const SourceFunction &function, const Place &place, unsigned hop) {
+  const std::uint64_t bytes = place.hops[hop].object->bytes;
+  const Tracker tracker = trackFrom(program, function, place, routeThrough(llvm::ArrayRef(place.hops).take_front(hop)));
+  return tracker.uses.widest > bytes || llvm::any_of(tracker.steps, [&](const Operation *step) {
+           const std::optional<std::int64_t> index = step->operands[1]->asInteger();
+           if (std::cmp_less(std::abs(index.value_or(1) * step->attributes.integers[0]), bytes)) return false;
+           if (!index) return true;
+           // The end of an array that ends the struct is as far away as a neighbour. But nothing is read there, and no
+           // iterator takes the step again.
+           Tracker beyond(program.module);
+           beyond.followCopies(*step->block->function, step->result(), {});
+           return beyond.uses.widest != 0 || beyond.steps.contains(step);
+         });
 }
 
 void inferPointees(Program &program, SourceFunction &function) {

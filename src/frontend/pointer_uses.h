@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/program.h"
+#include "frontend/expression.h"
 
 namespace irxc {
 
@@ -14,8 +14,6 @@ struct PointerUses {
   bool indexed = false;
   /// The most bytes that one access or copy covers.
   std::uint64_t widest = 0;
-  /// The most bytes that one step of a variable subscript covers.
-  std::uint64_t widestStride = 0;
   /// Of the loads and stores through it, without repeats.
   Types accessed;
 
@@ -24,8 +22,11 @@ struct PointerUses {
 
 /// `parameter` counts as in the source, and is a pointer or a slice.
 PointerUses usesOf(const Program &program, const SourceFunction &function, unsigned parameter);
-/// Likewise, with the uses that it can find after an escape, as through an `Eigen::Map`. It takes longer.
-PointerUses usesOfCopies(const Program &program, const SourceFunction &function, unsigned parameter);
+/// The uses that it can find of a parameter's elements: also in a container, behind a descriptor or at the end of a
+/// path, and after an escape, as through an `Eigen::Map`. It takes longer.
+PointerUses usesOfElements(Program &program, const SourceFunction &function, unsigned parameter);
+/// Whether the function is seen to reach the neighbours of the struct at this hop of a path.
+bool isUsedAsArray(const Program &program, const SourceFunction &function, const Place &place, unsigned hop);
 
 /// With no debug information, a pointer addresses floats if all that is ever done with it says so.
 void inferPointees(Program &program, SourceFunction &function);

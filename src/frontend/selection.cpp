@@ -2,7 +2,10 @@
 
 #include "frontend/expression.h"
 #include "frontend/lookup.h"
+#include "frontend/operands.h"
 #include "frontend/pointer_uses.h"
+
+#include <llvm/ADT/Sequence.h>
 
 namespace irxc {
 
@@ -35,7 +38,8 @@ public:
       if (!function.parameters[index].isPath || function.parameters[index].length.empty())
         selection.choices[index].length = length.expression;
     }
-    for (unsigned index = 0; index < isGiven.size(); ++index) selectScratch(index, isGiven[index]);
+    // Paths come last, and go first: the struct that one starts from needs no other derivative.
+    for (unsigned index = isGiven.size(); index-- > 0;) selectScratch(index, isGiven[index]);
     return selection;
   }
 
@@ -112,14 +116,23 @@ private:
     selection.addOutput(Selection::resultIndex);
   }
 
+  bool startsChosenPath(unsigned index) const {
+    return llvm::any_of(llvm::seq<unsigned>(realCount(), function.parameters.size()), [&](unsigned path) {
+      return (selection.choices[path].isListed() || selection.choices[path].scratch) &&
+             checkPath(program, function, function.parameters[path].name, selection.location).root == index;
+    });
+  }
+
   void selectScratch(unsigned index, bool isGiven) {
     Choice &choice = selection.choices[index];
     const SourceType *pointee = pointeeOf(typeOf(index));
     if (choice.isListed() || choice.length.empty() || !pointee || pointee->isConst) return;
     if (!(isGiven ? mayReachFloats(typeOf(index)) : reachesFloats(*pointee))) return;
     if (!isGiven && !usesOf(program, function, index).mayWrite()) return;
+    if (!isGiven && typeOf(index).addressesOne && startsChosenPath(index)) return;
     if (contentsOf(elementOf(typeOf(index))).pointers) {
-      if (!isGiven) return;
+      // A container's length serves only to restore it.
+      if (!isGiven || floatContainerOf(typeOf(index))) return;
       fail("irxc cannot allocate the derivative of " + quoted(index) +
            ", which holds pointers; give --len for each of those, or list it in --wrt");
     }

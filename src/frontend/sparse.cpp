@@ -242,12 +242,10 @@ void findPattern(MatrixSweeps &sweeps, const Generated &generated) {
 }
 
 void fillSparse(MatrixSweeps &sweeps, const Generated &generated) {
-  // There are no more colours than columns. With few, the function runs once, and may leave any trace.
-  const std::optional<std::int64_t> columns = sweeps.columns.total->asInteger();
-  const bool takesOneSweep = columns && std::cmp_less_equal(*columns, widestSweep);
-  if (!takesOneSweep) sweeps.saveMemory();
-  const unsigned width = takesOneSweep ? *columns : sweeps.affordableWidth();
-  Filler(sweeps, generated, std::max(width, 2U)).run();
+  // There are no more colours than columns.
+  const std::optional<unsigned> forAll = sweeps.columns.widthForAll();
+  if (!forAll) sweeps.saveMemory();
+  Filler(sweeps, generated, std::max(forAll ? *forAll : sweeps.affordableWidth(), 2U)).run();
 }
 
 } // namespace irxc
