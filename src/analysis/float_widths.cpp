@@ -51,7 +51,8 @@ FloatWidths::FloatWidths(const ActivityAnalysis &activity)
   };
   noteRoles(pointsTo.program.root.entry().arguments, pointsTo.program.derivative.parameters);
   noteRoles(returnedBy(pointsTo.program.root), pointsTo.program.derivative.results);
-  // The other floats of a parameter that has several widths say nothing of one that is only copied from it.
+  // With no type to go by, as behind `void *` or in IR without debug information, a parameter is not known to be
+  // `mixed`. A double that is only copied from it must not take the width of its other floats.
   for (const Operation *load : pointsTo.program.operations) {
     const auto node =
         load->is(Opcode::Load) && load->result()->type.isFloat() ? flow.find(load->result()) : std::nullopt;
