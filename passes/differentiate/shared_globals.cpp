@@ -173,11 +173,10 @@ private:
 
   /// Hands the uses of each pointer back to those that it may be made from.
   void traceToLoads() {
-    const Subprogram::Sources sources = known.program.findSources();
     auto pending = llvm::to_vector(llvm::make_first_range(usesOfPointers));
     while (!pending.empty()) {
       Value *pointer = pending.pop_back_val();
-      Values origins = sources.lookup(pointer);
+      Values origins = known.program.sources.lookup(pointer);
       if (const Operation *definer = pointer->definer; definer && (definer->is(Opcode::PtrAdd) || movesBytes(*definer)))
         llvm::append_range(origins, dataOperands(*definer));
       Uses opened;

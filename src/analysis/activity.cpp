@@ -139,6 +139,7 @@ ActivityAnalysis::Shadow ActivityAnalysis::shadowOf(ObjectId id) const {
   const MemoryObject &object = pointsTo.objects[id];
   if (object.hasDerivative()) return Shadow::Supplied;
   if (tracked[id].empty()) return Shadow::None;
+  if (object.kind == MemoryObject::Kind::Slots) return Shadow::Keyed;
   return object.isAllocated() || (object.global && object.global->bytes != 0) ? Shadow::Own : Shadow::Keyed;
 }
 

@@ -46,7 +46,6 @@ static bool needsOneHalf(const Operation &operation, const llvm::DenseSet<const 
 }
 
 FloatBits::FloatBits(const PointsTo &pointsTo) : pointsTo(pointsTo) {
-  const Subprogram::Sources sources = pointsTo.program.findSources();
   Values pending;
   llvm::DenseSet<const Value *> usedWhole;
   for (Operation *operation : llvm::reverse(pointsTo.program.operations)) {
@@ -61,7 +60,7 @@ FloatBits::FloatBits(const PointsTo &pointsTo) : pointsTo(pointsTo) {
   while (!pending.empty()) {
     const Value *value = pending.pop_back_val();
     if (!value->type.isInteger() || !usedAsFloat.insert(value).second) continue;
-    pending.append(sources.lookup(value));
+    pending.append(pointsTo.program.sources.lookup(value));
     const Operation *definer = value->definer;
     if (definer && (movesBytes(*definer) || isBitwise(*definer) || scramblesBits(*definer)))
       llvm::append_range(pending, dataOperands(*definer));

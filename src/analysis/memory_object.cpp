@@ -50,6 +50,7 @@ std::string MemoryObject::describe() const {
   case Kind::Code: return "'" + function->displayName() + "'";
   case Kind::Parameter: return "'" + role->name + "'";
   case Kind::Indirect: return "memory reached through '" + role->name + "'";
+  case Kind::Slots: return "the mirrors of an inner derivative";
   case Kind::Unknown: break;
   }
   return "memory that was there before the call";

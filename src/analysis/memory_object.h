@@ -45,11 +45,12 @@ struct MemoryObject {
     Code,
     Parameter, ///< What a parameter of the root addresses.
     Indirect,  ///< What is reached through pointers in that.
+    Slots,     ///< Where an inner derivative shows its mirrors. The runtime allocates them, anew for each call.
     Unknown,   ///< All other memory that the program did not allocate.
   };
 
   Kind kind = Kind::Unknown;
-  /// The allocation, for the stack and the heap.
+  /// The allocation, for the stack and the heap; the first call that asks for one of the slots.
   Operation *site = nullptr;
   const Global *global = nullptr;
   Function *function = nullptr;

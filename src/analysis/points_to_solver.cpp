@@ -1,6 +1,7 @@
 // Applies every operation's rule in program order until nothing grows.
 
 #include "analysis/points_to.h"
+#include "analysis/stored_addresses.h"
 
 #include <numeric>
 
@@ -18,12 +19,13 @@ public:
     for (Value *parameter : program.root.entry().arguments) addParameter(parameter);
     for (Operation *operation : program.operations) prepare(*operation);
     for (const Operation *operation : program.operations) requireWriters(*operation);
-    findIntegersUsedAsAddresses();
+    for (const Operation *operation : program.operations)
+      if (operation->is(Opcode::IntToPtr)) traceAddress(operation->operands[0], /*isEncoded=*/false);
     do {
       solve();
       // An address made from a number that the program did not derive from a pointer.
       for (const Operation *operation : program.operations)
-        if (operation->is(Opcode::IntToPtr) && !operation->operands[0]->isConstant() &&
+        if (operation->is(Opcode::IntToPtr) && mayBeAddress(operation->operands[0]) &&
             result.of(operation->result()).empty())
           flow(anywhereIn(unknown), operation->result());
     } while (changed);
@@ -41,6 +43,12 @@ private:
     AddressSet set;
     set.insert({object, Offsets::any()});
     return set;
+  }
+
+  /// An inner derivative sums adjoints in a pointer's type where a pointer and a float may share bytes.
+  static bool mayBeAddress(const Value *integer) {
+    const Operation *cast = integer->definedBy(Opcode::Bitcast);
+    return !integer->isConstant() && !(cast && cast->operands[0]->definedBy(Opcode::FAdd));
   }
 
   ObjectId addObject(MemoryObject object) {
@@ -96,18 +104,17 @@ private:
       AddressSet target;
       target.insert({objectNamed(reference.symbol), {reference.addend, 0}});
       write({object, {{static_cast<std::int64_t>(reference.offset), 0}, pointerBytes}}, target);
-      if (!global->constant) leak(target.begin()->object);
     }
-    if (!global->constant && global->exported) {
-      objects[object].escapes = true;
-      leak(object);
-    }
+    if (global->constant) return object;
+    objects[object].escapes = global->exported;
+    objects[object].mayBeAddressed = global->exported || isAddressStored(name);
+    if (objects[object].mayBeAddressed) leaked.insert({object, Offsets::any()});
     return object;
   }
 
-  void leak(ObjectId object) {
-    objects[object].mayBeAddressed = true;
-    if (!objects[object].isReadOnly()) leaked.insert({object, Offsets::any()});
+  bool isAddressStored(const std::string &symbol) {
+    if (!storedAddresses) storedAddresses = findStoredAddresses(program.module);
+    return storedAddresses->contains(symbol);
   }
 
   void addConstant(const Value *constant) {
@@ -121,8 +128,18 @@ private:
     }
   }
 
+  /// See passes/differentiate/inner_runtime.cpp.
+  static bool givesSlot(const Operation &operation) {
+    return operation.callee() &&
+           (operation.callee()->name == "irxc_rt_mirror_slot" || operation.callee()->name == "irxc_rt_global_slot");
+  }
+
   void prepare(Operation &operation) {
     operation.forEachUse([&](const Value *use) { addConstant(use); });
+    if (givesSlot(operation)) {
+      if (!slots) slots = addObject({.kind = Kind::Slots, .site = &operation, .escapes = true});
+      return flow(anywhereIn(*slots), operation.result());
+    }
     if (operation.is(Opcode::TapePush) || operation.is(Opcode::TapeReserve))
       result.tapeWriters[operation.attributes.integers[0]].push_back(&operation);
     if (operation.is(Opcode::TapeReserve) && result.writersFor(operation).size() > 1)
@@ -148,16 +165,21 @@ private:
                                  "' of the same number and types in the differentiated code");
   }
 
-  void findIntegersUsedAsAddresses() {
-    const Subprogram::Sources sources = program.findSources();
-    Values pending;
-    for (const Operation *operation : program.operations)
-      if (operation->is(Opcode::IntToPtr)) pending.push_back(operation->operands[0]);
+  /// Notes the integers that `address` is computed from. One that is then shifted or added to, as a packed or a
+  /// relative pointer is, may not look like an address where it is made, so it is followed through memory too.
+  void traceAddress(const Value *address, bool isEncoded) {
+    using enum Opcode;
+    llvm::SmallVector<std::pair<const Value *, bool>> pending = {{address, isEncoded}};
     while (!pending.empty()) {
-      const Value *value = pending.pop_back_val();
-      if (!value->type.isInteger() || !usedAsAddress.insert(value).second) continue;
-      pending.append(sources.lookup(value));
-      if (value->definer && value->definer->regions.empty()) pending.append(value->definer->operands);
+      const auto [value, encoded] = pending.pop_back_val();
+      if (!value->type.isInteger() || !(encoded ? encodedAddresses : usedAsAddress).insert(value).second) continue;
+      usedAsAddress.insert(value);
+      changed = true;
+      for (const Value *source : program.sources.lookup(value)) pending.emplace_back(source, encoded);
+      const Operation *definer = value->definer;
+      if (!definer || !definer->regions.empty()) continue;
+      const bool decodes = llvm::is_contained({Shl, LShr, AShr, Add, Sub, Mul}, definer->opcode);
+      for (const Value *operand : definer->operands) pending.emplace_back(operand, encoded || decodes);
     }
   }
 
@@ -219,7 +241,7 @@ private:
     AddressSet contents;
     if (object.isAllocated() || object.kind == Kind::Code || (object.kind == Kind::Parameter && object.role->flat))
       return contents;
-    if (object.global && object.global->constant) return object.global->external ? anywhereIn(unknown) : contents;
+    if (object.global && object.global->constant && !object.global->external) return contents;
     if (!object.global || object.escapes) contents.insert(storedOutside);
     if (object.role) return contents;
     contents.insert({unknown, Offsets::any()});
@@ -235,7 +257,10 @@ private:
       // The caller's memory holds a pointer only where one could be.
       if (!object.isAllocated() && (type.isFloat() || program.module.bitsOf(type) < program.module.pointerBits))
         continue;
-      result.forEachCell(access, [&](CellId cell) { loaded.insert(cells[cell].contents); });
+      result.forEachCell(access, [&](CellId cell) {
+        loaded.insert(cells[cell].contents);
+        if (encodedAddresses.contains(operation.result())) changed |= encodedCells.insert(cell).second;
+      });
       loaded.insert(foreignContents(access.object));
     }
     flow(std::move(loaded), operation.result());
@@ -244,7 +269,8 @@ private:
   void store(const Operation &operation) {
     const Value *stored = operation.operands[operation.is(Opcode::Store) ? 0 : 1];
     for (const Access &access : result.writtenBy(operation))
-      write(access, result.of(stored), stored->type.isFloat() ? stored->type.bits() : 0);
+      if (encodedCells.contains(write(access, result.of(stored), stored->type.isFloat() ? stored->type.bits() : 0)))
+        traceAddress(stored, /*isEncoded=*/true);
   }
 
   /// Where `cell`, read as part of `from`, lands in `to`.
@@ -268,15 +294,17 @@ private:
         result.forEachCell(from, [&](CellId cell) { sources.push_back(cell); });
         for (const CellId source : sources) {
           const Cell &cell = cells[source];
-          result.copiedCells[&operation].insert(
-              {source, write({to.object, landing(cell.extent, from.extent, to)}, cell.contents, cell.floatBits)});
+          const CellId target =
+              write({to.object, landing(cell.extent, from.extent, to)}, cell.contents, cell.floatBits);
+          result.copiedCells[&operation].insert({source, target});
+          if (encodedCells.contains(target)) changed |= encodedCells.insert(source).second;
         }
       }
     }
   }
 
   void call(const Operation &operation) {
-    if (!operation.callee() && indirectCalls == IndirectCalls::Ignored) return;
+    if ((!operation.callee() && indirectCalls == IndirectCalls::Ignored) || givesSlot(operation)) return;
     if (operation.has(Flag::Unwind)) flow(anywhereIn(unknown), operation.results[operation.results.size() - 2]);
     switch (kindOfCall(operation)) {
     case CallKind::Arithmetic: return arithmetic(operation);
@@ -383,7 +411,11 @@ private:
   std::deque<Cell> &cells;
   IndirectCalls indirectCalls;
   llvm::StringMap<ObjectId> symbols;
+  std::optional<llvm::StringSet<>> storedAddresses;
+  std::optional<ObjectId> slots;
   llvm::DenseSet<const Value *> usedAsAddress;
+  llvm::DenseSet<const Value *> encodedAddresses;
+  llvm::DenseSet<CellId> encodedCells;
   /// Globals whose addresses may have been stored before the call.
   AddressSet leaked;
   AddressSet storedOutside;

@@ -5,8 +5,7 @@
 namespace irxc {
 
 ShadowNeeds::ShadowNeeds(const ActivityAnalysis &activity, llvm::ArrayRef<Value *> alsoNeeded, Objects holders)
-    : activity(activity), pointsTo(activity.pointsTo), holders(std::move(holders)),
-      sources(pointsTo.program.findSources()), mirrored(pointsTo.objects.size()),
+    : activity(activity), pointsTo(activity.pointsTo), holders(std::move(holders)), mirrored(pointsTo.objects.size()),
       loadedPointers(pointsTo.objects.size()) {
   std::vector<const Operation *> writes;
   for (const Value *value : alsoNeeded) need(value);
@@ -52,7 +51,8 @@ bool ShadowNeeds::movesPointers(const Operation &write) const {
 
 bool ShadowNeeds::isMirrored(const Access &access) const {
   const MemoryObject &object = pointsTo.objects[access.object];
-  if (object.kind == MemoryObject::Kind::Parameter && object.role->flat) return false;
+  // Its type holds no pointers, but a workspace may be given some.
+  if (object.kind == MemoryObject::Kind::Parameter && object.role->flat) return holdsNeededPointer(access);
   return mirrored[access.object].overlaps(access.extent) ||
          (readsOutside && !object.isAllocated() && (!object.global || object.escapes));
 }
@@ -81,7 +81,7 @@ void ShadowNeeds::readMirrors(const Operation &read) {
 }
 
 void ShadowNeeds::needSources(const Value &value) {
-  for (const Value *source : sources.lookup(&value)) need(source);
+  for (const Value *source : pointsTo.program.sources.lookup(&value)) need(source);
   for (const Value *element : value.elements) need(element);
   const Operation *definer = value.definer;
   if (!definer || !definer->regions.empty() || Subprogram::bodyOf(*definer) || calls(*definer, Trait::Allocates))

@@ -40,7 +40,6 @@ private:
   const PointsTo &pointsTo;
   Objects holders;
   std::vector<const Operation *> reads;
-  Subprogram::Sources sources;
   llvm::DenseSet<const Value *> needed;
   llvm::SmallVector<const Value *> pending;
   llvm::DenseSet<const Operation *> mirrorWrites;

@@ -15,6 +15,8 @@ Function *Subprogram::bodyOf(const Operation &call) {
 Subprogram::Subprogram(Function &root, const Derivative &derivative)
     : root(root), derivative(derivative), module(*root.module) {
   add(root, /*withExits=*/false);
+  for (Operation *operation : operations)
+    forEachTransfer(*operation, [&](Value *from, Value *to) { sources[to].push_back(from); });
 }
 
 bool leavesWhenUnwound(const Operation &call) {
@@ -61,13 +63,6 @@ void Subprogram::forEachTransfer(Operation &operation, llvm::function_ref<void(V
     pairwise(operation.callArguments(), callee->entry().arguments);
     pairwise(returnedBy(*callee), operation.returnedValues());
   }
-}
-
-Subprogram::Sources Subprogram::findSources() const {
-  Sources sources;
-  for (Operation *operation : operations)
-    forEachTransfer(*operation, [&](Value *from, Value *to) { sources[to].push_back(from); });
-  return sources;
 }
 
 void Subprogram::refuse(const Operation &operation, const std::string &message, const std::string &hint) const {

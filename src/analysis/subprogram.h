@@ -20,9 +20,6 @@ public:
 
   /// Visits each pair of values such that `operation` hands the first on as the second.
   static void forEachTransfer(Operation &operation, llvm::function_ref<void(Value *from, Value *to)> visit);
-  /// For each value, all that are handed on as it.
-  using Sources = llvm::DenseMap<const Value *, Values>;
-  Sources findSources() const;
 
   /// An error at `operation`, with a note for each call on the way to it from the root.
   [[noreturn]] void refuse(const Operation &operation, const std::string &message, const std::string &hint = "") const;
@@ -34,6 +31,8 @@ public:
   llvm::SetVector<Function *> functions;
   std::vector<Operation *> operations;
   llvm::DenseMap<const Function *, llvm::SmallVector<Operation *, 1>> callers;
+  /// For each value, all that `operations` handed on as it when they were listed.
+  llvm::DenseMap<const Value *, Values> sources;
 
 private:
   void add(Function &function, bool withExits);
