@@ -1,51 +1,19 @@
-// The analyses take a global for other memory than a parameter's. That is tested where the parameter arrives, and where
-// a pointer is loaded from it. A pointer's length is unknown, but it stays within one array: another field of a global
-// struct may rightly be passed.
+// The analyses take a global, and what its pointers lead to, for other memory than a parameter's. That is tested where
+// the parameter arrives, and where a pointer is loaded from it. A pointer's length is unknown, but it stays within one
+// array: another field of a global struct may rightly be passed. Where no type tells the arrays apart, as in a `common`
+// block or behind a global's pointer, the accesses themselves are tested.
 
 #include "passes/differentiate/shared_globals.h"
 
-#include "analysis/polynomial.h"
 #include "passes/differentiate/runtime.h"
-
-#include <llvm/ADT/MapVector.h>
-
-#include <set>
+#include "passes/differentiate/shared_uses.h"
 
 namespace irxc {
 namespace {
 
-struct Manner {
-  bool mayBeFloats = false;
-  bool mayBeOthers = false;
-  bool writes = false;
-  bool writesDerivatives = false;
-  bool mayBeInNewBlock = false;
-  auto operator<=>(const Manner &) const = default;
-};
-
-/// An access at a constant from a pointer, or from the start of a global.
-struct Use {
-  Manner manner;
-  /// A subscript or a length is added to the offset.
-  bool isOpen = false;
-  std::int64_t offset = 0;
-  std::int64_t bytes = 1;
-  auto operator<=>(const Use &) const = default;
-};
-using Uses = std::set<Use>;
-
-/// With neighbours joined.
-std::vector<Use> runsOf(const Uses &uses) {
-  std::vector<Use> runs;
-  for (const Use &use : uses) {
-    Use *last = runs.empty() ? nullptr : &runs.back();
-    if (last && last->manner == use.manner && !last->isOpen && !use.isOpen && use.offset <= last->offset + last->bytes)
-      last->bytes = std::max(last->bytes, use.offset + use.bytes - last->offset);
-    else
-      runs.push_back(use);
-  }
-  return runs;
-}
+using Manner = SharedUses::Manner;
+using Use = SharedUses::Use;
+using Visit = SharedUses::Visit;
 
 Value *asInteger(Builder &builder, Value *pointer) { return builder.reinterpret(pointer, builder.module().sizeType()); }
 
@@ -53,20 +21,16 @@ Value *isWithin(Builder &builder, Value *number, Value *first, Value *count) {
   return builder.compare(Predicate::ULt, builder.sub(number, first), count);
 }
 
-const Value *movedBy(const Operation &access) {
-  if (access.is(Opcode::Store)) return access.operands[0];
-  return access.is(Opcode::Load) ? access.result() : nullptr;
-}
-
-Value *baseOf(Value *pointer) {
-  constexpr unsigned mostSteps = 16;
-  for (unsigned step = 0; step < mostSteps && pointer->definedBy(Opcode::PtrAdd); ++step)
-    pointer = pointer->definer->operands[0];
-  return pointer;
-}
-
-std::int64_t constantIn(const Polynomial &amount) {
-  return !amount.isZero() && amount.begin()->first.empty() ? amount.begin()->second : 0;
+/// For at least one span.
+Value *isInAny(Builder &builder, Value *place, const std::set<Span> &spans) {
+  Value *any = nullptr;
+  for (auto next = spans.begin(); next != spans.end();) {
+    auto [first, end] = *next;
+    for (; next != spans.end() && next->first <= end; ++next) end = std::max(end, next->second);
+    Value *isInside = isWithin(builder, place, builder.size(first), builder.size(end - first));
+    any = any ? builder.apply(Opcode::Or, {any, isInside}) : isInside;
+  }
+  return any;
 }
 
 /// Computes `value`, of the body of `loop`, again at `builder`, from the index in `copies`. Null if it needs more.
@@ -83,114 +47,48 @@ Value *recompute(Builder &builder, Value *value, const Operation &loop, ValueMap
 
 class GlobalGuard {
 public:
-  explicit GlobalGuard(const Derivation &derivation)
-      : derivation(derivation), known(derivation.known), objects(known.pointsTo.objects) {}
+  GlobalGuard(const Derivation &derivation, Builder &start)
+      : derivation(derivation), known(derivation.known), objects(known.pointsTo.objects), start(start), uses(known) {
+    for (const auto &[id, own] : uses.ofObjects)
+      (objects[id].global ? globals : parameters)[id] = SharedUses::runsOf(own);
+  }
 
-  void addTests(Builder &start) {
-    if (llvm::none_of(objects, isVariable)) return;
-    for (Operation *access : known.program.operations) {
-      if (access->has(Reads)) note(*access, addressRead(*access), /*writes=*/false);
-      if (access->has(Writes)) note(*access, addressWritten(*access), /*writes=*/true);
-    }
-    traceToLoads();
-    for (const auto &[id, uses] : usesOfObjects)
-      if (objects[id].global) globals.emplace_back(id, runsOf(uses));
-
+  void addTests() {
     start.location = derivation.root.location;
-    for (const auto &[id, uses] : usesOfObjects) {
-      if (objects[id].global) continue;
-      Value *parameter = derivation.root.entry().arguments[objects[id].parameter];
-      test(start, parameter, id, uses);
-      testWalks(start, parameter, id, uses);
-    }
-    for (const auto &[pointer, uses] : usesOfPointers) {
+    for (const auto &[id, runs] : parameters) testAgainstNamed(start, argumentOf(id), id, runs);
+    // What these need is computed at the start, before any of them can come to stand there.
+    std::vector<VisitTest> tests;
+    for (const Visit &visit : uses.visits)
+      if (visit.access->block->function == &derivation.root) tests.push_back(planTest(visit));
+    for (const VisitTest &test : tests)
+      if (!test.landmarks.empty()) addTest(test);
+    for (const auto &[pointer, own] : uses.ofPointers) {
       if (!pointer->definedBy(Opcode::Load) || pointer->type != Type::pointer() ||
           !derivation.functions.contains(pointer->block()->function))
         continue;
-      Builder after = Builder::after(*pointer->definer);
-      if (!after.location) after.location = derivation.root.location;
-      test(after, pointer, *callersBlockAt(pointer), uses);
+      Builder builder = afterLoadOf(pointer);
+      testAgainstNamed(builder, pointer, *uses.callersBlockAt(pointer), SharedUses::runsOf(own));
     }
+    for (const auto &[held, own] : uses.ofHeld)
+      if (held->block()->function == &derivation.root && !loopAround(*held->definer))
+        testHeld(held, SharedUses::runsOf(own));
   }
 
 private:
-  /// A loop's accesses of a global with no type, such as a `common` block. Only they show where an array is.
-  struct Walk {
-    Operation *access;
-    Value *pointer;
-    ObjectId global;
-    Manner manner;
+  /// An address that an access must not reach.
+  struct Landmark {
+    Value *address;
+    std::string complaint;
   };
 
-  static bool isVariable(const MemoryObject &object) { return object.global && !object.isReadOnly(); }
-
-  /// What a pointer that the caller stored addresses.
-  std::optional<ObjectId> callersBlockAt(const Value *pointer) const {
-    for (const Address &address : known.pointsTo.of(pointer))
-      if (objects[address.object].kind == MemoryObject::Kind::Indirect) return address.object;
-    return std::nullopt;
-  }
-
-  Manner mannerOf(const Operation &access, const AddressSet &targets, bool writes) const {
-    const bool isLinear = known.activity.isLinear(access);
-    const Value *moved = movedBy(access);
-    auto isNew = [&](const Address &target) { return objects[target.object].isAllocated(); };
-    return {.mayBeFloats = !moved || moved->type.isFloat() || isLinear,
-            .mayBeOthers = !moved || !moved->type.isFloat(),
-            .writes = writes,
-            .writesDerivatives = writes && isLinear,
-            .mayBeInNewBlock = llvm::any_of(targets, isNew)};
-  }
-
-  void note(Operation &access, Value *pointer, bool writes) {
-    const AddressSet &targets = known.pointsTo.of(pointer);
-    // A pointer from a global seems to address every global that others can name.
-    if (targets.contains(PointsTo::unknown) ||
-        llvm::all_of(targets, [&](const Address &target) { return objects[target.object].isAllocated(); }))
-      return;
-    const Manner manner = mannerOf(access, targets, writes);
-    const std::int64_t bytes = bytesAccessed(access);
-    auto useAt = [&](std::int64_t offset, bool isExact) {
-      return isExact && bytes < Extent::unbounded ? Use{manner, false, offset, bytes} : Use{manner, true, offset};
-    };
-    Value *base = baseOf(pointer);
-    const Polynomial distance = polynomials.of(pointer) - polynomials.of(base);
-    std::int64_t offset = constantIn(distance);
-    // As in `x[i - 1]`, which is not before `x`.
-    if (llvm::any_of(distance, [](const auto &term) { return !term.first.empty() && term.second > 0; }))
-      offset = std::max<std::int64_t>(offset, 0);
-    if (manner.mayBeFloats && callersBlockAt(base))
-      usesOfPointers[base].insert(useAt(offset, distance.asConstant().has_value()));
-    for (const auto &[id, offsets] : targets) {
-      const MemoryObject &object = objects[id];
-      if (!isVariable(object) && (object.kind != MemoryObject::Kind::Parameter || object.role->isolated)) continue;
-      const std::int64_t least = std::max<std::int64_t>(constantIn(polynomials.of(pointer)), 0);
-      usesOfObjects[id].insert(useAt(offsets.isExact() ? offsets.base : least, offsets.isExact()));
-      if (object.global && !offsets.isExact() && targets.size() == 1 && movedBy(access))
-        walks.push_back({&access, pointer, id, manner});
-    }
-  }
-
-  /// Hands the uses of each pointer back to those that it may be made from.
-  void traceToLoads() {
-    auto pending = llvm::to_vector(llvm::make_first_range(usesOfPointers));
-    while (!pending.empty()) {
-      Value *pointer = pending.pop_back_val();
-      Values origins = known.program.sources.lookup(pointer);
-      if (const Operation *definer = pointer->definer; definer && (definer->is(Opcode::PtrAdd) || movesBytes(*definer)))
-        llvm::append_range(origins, dataOperands(*definer));
-      Uses opened;
-      for (const Use &use : usesOfPointers[pointer])
-        opened.insert({use.manner, true, std::min<std::int64_t>(use.offset, 0)});
-      for (Value *origin : origins) {
-        if (!callersBlockAt(origin)) continue;
-        Uses &uses = usesOfPointers[origin];
-        const std::size_t before = uses.size();
-        uses.insert(opened.begin(), opened.end());
-        if (uses.size() > before) pending.push_back(origin);
-      }
-    }
-  }
+  struct VisitTest {
+    const Visit *visit;
+    /// If not 0, all the trips are tested at once, before their loop.
+    std::int64_t step = 0;
+    /// An i1 that is seldom true, and keeps the test from slowing a loop; null if it is always made.
+    Value *isWanted = nullptr;
+    std::vector<Landmark> landmarks;
+  };
 
   /// Within one region, the order of the accesses is kept, and only derivatives could be lost.
   bool conflict(ObjectId passed, const Manner &one, ObjectId global, const Manner &other) const {
@@ -200,10 +98,22 @@ private:
                : one.writes || other.writes;
   }
 
+  bool conflictsAtStart(ObjectId passed, ObjectId global, const Manner &other) const {
+    return llvm::any_of(parameters.find(passed)->second,
+                        [&](const Use &own) { return own.offset == 0 && conflict(passed, own.manner, global, other); });
+  }
+
+  /// Unless the analyses have seen the function itself store the parameter there.
+  bool conflictsWithHeld(ObjectId passed, const Value *held, const Manner &other) const {
+    return !known.pointsTo.of(held).contains(passed) && conflictsAtStart(passed, PointsTo::unknown, other);
+  }
+
   std::optional<Span> fieldAt(const Global &global, std::int64_t offset) const {
     if (!derivation.layouts) derivation.layouts.emplace(derivation.module);
     return derivation.layouts->fieldAt(global, offset);
   }
+
+  bool isUntyped(const Global &global) const { return global.bytes != 0 && !fieldAt(global, 0); }
 
   /// Where in a global a pointer would have to be for `own` to meet `named`.
   Span startsThatMeet(const Use &own, const Use &named, const Global &global) const {
@@ -221,8 +131,7 @@ private:
     return named.manner.mayBeFloats && !named.manner.mayBeInNewBlock && !(own.isOpen && isScalar);
   }
 
-  void test(Builder &builder, Value *pointer, ObjectId passed, const Uses &uses) const {
-    const std::vector<Use> runs = runsOf(uses);
+  void testAgainstNamed(Builder &builder, Value *pointer, ObjectId passed, llvm::ArrayRef<Use> runs) const {
     for (const auto &[id, namedRuns] : globals) {
       // The analyses have seen the function itself store such a pointer.
       if (known.pointsTo.of(pointer).contains(id)) continue;
@@ -236,59 +145,149 @@ private:
       std::erase_if(spans, [](const Span &span) { return span.second <= span.first; });
       if (spans.empty()) continue;
       Value *place = builder.sub(asInteger(builder, pointer), addressOf(builder, global));
-      Value *isShared = nullptr;
-      for (auto next = spans.begin(); next != spans.end();) {
-        auto [first, end] = *next;
-        for (; next != spans.end() && next->first <= end; ++next) end = std::max(end, next->second);
-        Value *isInside = isWithin(builder, place, builder.size(first), builder.size(end - first));
-        isShared = isShared ? builder.apply(Opcode::Or, {isShared, isInside}) : isInside;
-      }
-      failIf(builder, isShared, complaint(passed, global));
+      failIf(builder, isInAny(builder, place, spans), complaint(passed, global));
     }
   }
 
-  /// Before each loop, and only if the parameter is somewhere in the global.
-  void testWalks(Builder &start, Value *parameter, ObjectId passed, const Uses &uses) {
-    for (const Walk &walk : walks) {
-      Operation *loop = walk.access->block->parent;
-      auto conflicts = [&](const Use &use) {
-        return use.offset == 0 && conflict(passed, use.manner, walk.global, walk.manner);
-      };
-      if (!loop || !loop->is(Opcode::For) || loop->block->function != &derivation.root ||
-          llvm::none_of(uses, conflicts))
-        continue;
-      const Global &global = *objects[walk.global].global;
-      const auto parts = polynomials.of(walk.pointer).splitBy(loop->body().arguments[0]);
-      auto varies = [&](const Value *atom) { return encloses(loop->body(), atom->block()); };
-      const std::int64_t step = parts ? parts->first.asConstant().value_or(0) : 0;
-      if (step == 0 || parts->second.mentions(varies) || global.bytes == 0 || fieldAt(global, 0)) continue;
-
-      Value *&isInside = anyIsInside[walk.global];
-      if (!isInside) isInside = testForAnyParameterIn(global, start);
-      Operation *&choice = choices[{loop, walk.global}];
-      if (!choice) choice = &Builder::before(*loop).ifThen(isInside, [](Builder &) { return Values(); });
-      Builder inside = Builder::before(choice->body().terminator());
-      inside.location = walk.access->location;
-      ValueMap copies = {{loop->body().arguments[0], inside.i64(0)}};
-      Value *first = recompute(inside, walk.pointer, *loop, copies);
-      if (!first) continue;
-      Value *last = inside.sub(inside.resize(loop->operands[0], inside.module().sizeType()), inside.size(1));
-      Value *length = inside.mul(last, inside.size(std::abs(step)));
-      Value *lowest = step > 0 ? asInteger(inside, first) : inside.sub(asInteger(inside, first), length);
-      Value *bytes = inside.add(length, inside.size(bytesAccessed(*walk.access)));
-      failIf(inside, isWithin(inside, asInteger(inside, parameter), lowest, bytes), complaint(passed, global));
+  void testHeld(Value *held, llvm::ArrayRef<Use> runs) const {
+    Builder builder = afterLoadOf(held);
+    for (const ObjectId passed : parameters.keys()) {
+      std::set<Span> spans;
+      for (const Use &run : runs)
+        if (conflictsWithHeld(passed, held, run.manner)) spans.emplace(run.offset, run.offset + run.bytes);
+      if (spans.empty()) continue;
+      Value *place = builder.sub(asInteger(builder, argumentOf(passed)), asInteger(builder, held));
+      failIf(builder, isInAny(builder, place, spans), heldComplaint(passed, *uses.globalLeadingTo(held)));
     }
   }
 
-  Value *testForAnyParameterIn(const Global &global, Builder &start) const {
-    Value *any = start.module().zero(Type::boolean());
-    Value *bytes = start.size(static_cast<std::int64_t>(global.bytes));
-    for (const ObjectId id : usesOfObjects.keys()) {
-      if (objects[id].global) continue;
-      Value *parameter = asInteger(start, derivation.root.entry().arguments[objects[id].parameter]);
-      any = start.apply(Opcode::Or, {any, isWithin(start, parameter, addressOf(start, global), bytes)});
+  VisitTest planTest(const Visit &visit) {
+    VisitTest test = {&visit, uses.stepOf(visit)};
+    // A test on every trip could keep a look-up in a table from being vectorized.
+    if (test.step == 0 && loopAround(*visit.access) && !known.activity.isLinear(*visit.access)) return test;
+    if (visit.held)
+      planForHeld(test);
+    else if (objects[visit.object].global)
+      planForNamed(test);
+    else if (test.step != 0)
+      planForParameter(test);
+    return test;
+  }
+
+  /// An access with derivatives is slow anyway. In a nest of loops, any other is tested only if the parameter is that
+  /// very pointer.
+  void planForHeld(VisitTest &test) {
+    const Visit &visit = *test.visit;
+    const bool isSparing = !known.activity.isLinear(*visit.access) && loopAround(siteOf(test));
+    if (isSparing && loopAround(*visit.held->definer)) return;
+    for (const ObjectId passed : parameters.keys())
+      if (conflictsWithHeld(passed, visit.held, visit.manner))
+        test.landmarks.push_back({argumentOf(passed), heldComplaint(passed, visit.object)});
+    if (isSparing && !test.landmarks.empty()) test.isWanted = isAnyParameterIn(afterLoadOf(visit.held), visit.held, 1);
+  }
+
+  void planForNamed(VisitTest &test) {
+    const Visit &visit = *test.visit;
+    const Global &global = *objects[visit.object].global;
+    for (const ObjectId passed : parameters.keys())
+      if (conflictsAtStart(passed, visit.object, visit.manner) && isUntyped(global))
+        test.landmarks.push_back({argumentOf(passed), complaint(passed, global)});
+    if (!test.landmarks.empty()) test.isWanted = isAnyParameterIn(global);
+  }
+
+  /// A parameter that starts before a place that is named may still reach it.
+  void planForParameter(VisitTest &test) {
+    const Visit &visit = *test.visit;
+    for (const ObjectId id : globals.keys()) {
+      Value *address = nearestConflict(visit.object, visit.manner, id);
+      if (!address) continue;
+      const Global &global = *objects[id].global;
+      test.landmarks.push_back({address, complaint(visit.object, global)});
+      Value *isInside = isAnyParameterIn(global);
+      test.isWanted = test.isWanted ? start.apply(Opcode::Or, {test.isWanted, isInside}) : isInside;
+    }
+  }
+
+  /// The first such address from the parameter on, in a global with no type; null if none could conflict.
+  Value *nearestConflict(ObjectId passed, const Manner &manner, ObjectId id) {
+    const auto [entry, isNew] = nearest.try_emplace({passed, manner, id});
+    if (!isNew) return entry->second;
+    const Global &global = *objects[id].global;
+    std::set<std::int64_t> offsets;
+    for (const Use &named : globals[id])
+      if (!named.isOpen && conflict(passed, manner, id, named.manner) && isUntyped(global))
+        offsets.insert(named.offset);
+    for (const std::int64_t offset : llvm::reverse(offsets)) {
+      Value *address = start.add(addressOf(start, global), start.size(offset));
+      Value *isBefore = start.compare(Predicate::ULt, address, asInteger(start, argumentOf(passed)));
+      entry->second = entry->second ? start.select(isBefore, entry->second, address) : address;
+    }
+    return entry->second;
+  }
+
+  Value *isAnyParameterIn(const Global &global) {
+    return isAnyParameterIn(start, derivation.module.symbol(global.name), static_cast<std::int64_t>(global.bytes));
+  }
+
+  Value *isAnyParameterIn(Builder builder, Value *block, std::int64_t bytes) {
+    Value *&any = anyIsInside[block];
+    if (any) return any;
+    for (const ObjectId passed : parameters.keys()) {
+      Value *isInside =
+          isWithin(builder, asInteger(builder, argumentOf(passed)), asInteger(builder, block), builder.size(bytes));
+      any = any ? builder.apply(Opcode::Or, {any, isInside}) : isInside;
     }
     return any;
+  }
+
+  static Operation &siteOf(const VisitTest &test) {
+    return test.step == 0 ? *test.visit->access : *test.visit->access->block->parent;
+  }
+
+  Builder builderFor(const VisitTest &test) {
+    Operation &site = siteOf(test);
+    if (!test.isWanted) return Builder::before(site);
+    Operation *&choice = choices[{&site, test.isWanted}];
+    if (!choice) choice = &Builder::before(site).ifThen(test.isWanted, [](Builder &) { return Values(); });
+    return Builder::before(choice->body().terminator());
+  }
+
+  void addTest(const VisitTest &test) {
+    const Operation &access = *test.visit->access;
+    const Type size = derivation.module.sizeType();
+    Builder builder = builderFor(test);
+    builder.location = access.location ? access.location : derivation.root.location;
+    const std::int64_t bytes = bytesAccessed(access);
+    Value *length = bytes == Extent::unbounded ? builder.resize(access.operands[2], size) : builder.size(bytes);
+    Value *first = test.visit->pointer;
+    Value *travel = builder.size(0);
+    if (test.step != 0) {
+      const Operation &loop = siteOf(test);
+      ValueMap copies = {{loop.body().arguments[0], builder.i64(0)}};
+      first = recompute(builder, first, loop, copies);
+      if (!first) return;
+      Value *lastTrip = builder.sub(builder.resize(loop.operands[0], size), builder.size(1));
+      travel = builder.mul(lastTrip, builder.size(std::abs(test.step)));
+    }
+    Value *lowest = test.step < 0 ? builder.sub(asInteger(builder, first), travel) : asInteger(builder, first);
+    for (const Landmark &landmark : test.landmarks) {
+      Value *place = builder.sub(asInteger(builder, landmark.address), lowest);
+      Value *isReached = builder.compare(Predicate::ULt, place, builder.add(travel, length));
+      // Another row of a matrix, or another member of its structs, lies in the gaps.
+      if (std::abs(test.step) > bytes) {
+        Value *phase = builder.apply(Opcode::URem, {place, builder.size(std::abs(test.step))});
+        isReached = builder.apply(Opcode::And, {isReached, builder.compare(Predicate::ULt, phase, length)});
+      }
+      failIf(builder, isReached, landmark.complaint);
+    }
+  }
+
+  Value *argumentOf(ObjectId passed) const { return derivation.root.entry().arguments[objects[passed].parameter]; }
+
+  Builder afterLoadOf(const Value *pointer) const {
+    Builder builder = Builder::after(*pointer->definer);
+    if (!builder.location) builder.location = derivation.root.location;
+    return builder;
   }
 
   static Value *addressOf(Builder &builder, const Global &global) {
@@ -301,23 +300,26 @@ private:
            "' points into '" + global.name + "', which the function also uses by name; pass a copy";
   }
 
+  std::string heldComplaint(ObjectId passed, ObjectId global) const {
+    return objects[passed].describe() + " points into memory that the function also reaches through " +
+           objects[global].describe() + "; pass a copy";
+  }
+
   const Derivation &derivation;
   const Analyses &known;
   const std::deque<MemoryObject> &objects;
-  Polynomials polynomials;
-  /// Of globals and parameters.
-  llvm::MapVector<ObjectId, Uses> usesOfObjects;
-  /// Of pointers to the memory beyond a parameter's, where points-to has no offsets.
-  llvm::MapVector<Value *, Uses> usesOfPointers;
-  std::vector<std::pair<ObjectId, std::vector<Use>>> globals;
-  std::vector<Walk> walks;
-  /// For each global that is walked, the i1 that a parameter points into it; and the `if` on that before each loop.
-  llvm::DenseMap<ObjectId, Value *> anyIsInside;
-  llvm::DenseMap<std::pair<const Operation *, ObjectId>, Operation *> choices;
+  Builder &start;
+  SharedUses uses;
+  llvm::MapVector<ObjectId, std::vector<Use>> parameters;
+  llvm::MapVector<ObjectId, std::vector<Use>> globals;
+  std::map<std::tuple<ObjectId, Manner, ObjectId>, Value *> nearest;
+  /// For a global or a held pointer, the i1 that a parameter points there; and the `if` on an i1 before an operation.
+  ValueMap anyIsInside;
+  llvm::DenseMap<std::pair<const Operation *, const Value *>, Operation *> choices;
 };
 
 } // namespace
 
-void guardSharedGlobals(const Derivation &derivation, Builder &start) { GlobalGuard(derivation).addTests(start); }
+void guardSharedGlobals(const Derivation &derivation, Builder &start) { GlobalGuard(derivation, start).addTests(); }
 
 } // namespace irxc
