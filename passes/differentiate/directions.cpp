@@ -72,21 +72,29 @@ void deriveInReverse(Derivation &derivation, std::vector<Lane> &lanes, bool isFi
   inLane(derivation, lanes[0], finishReverseMode);
 }
 
-/// The runtime's tables of mirrors and blocks are in a tape, so a direction that uses them needs its own.
-void takeOwnTape(Derivation &derivation, const Lane &lane) {
+bool usesTape(const Derivation &derivation, const Lane &lane) {
   bool isUsed = false;
   for (Function *function : derivation.functions)
     walk(*function, [&](const Operation &operation) {
       isUsed |= !derivation.copyCalledBy(operation) && llvm::is_contained(operation.operands, lane.tapes.at(function));
     });
-  if (!isUsed) return;
-  Block &body = derivation.root.entry();
+  return isUsed;
+}
+
+/// The runtime's tables of mirrors and blocks are in a tape, so a direction that uses them needs its own. A tape gives
+/// back its adjoint tape with itself, so a chain of those from the first direction's is released by an exception too.
+void takeOwnTapes(Derivation &derivation, llvm::ArrayRef<Lane> lanes) {
+  Function &root = derivation.root;
   auto isInFrame = [](const Operation &operation) { return operation.is(Opcode::Alloca); };
-  Builder first = Builder::before(*llvm::find_if_not(body.operations, isInFrame));
-  Value *tape = callRuntime(first, Runtime::Enter, {});
-  replaceUses(derivation.root, {{lane.tapes.at(&derivation.root), tape}});
-  Builder last = Builder::before(body.terminator());
-  callRuntime(last, Runtime::Leave, tape);
+  Builder first = Builder::before(*llvm::find_if_not(root.entry().operations, isInFrame));
+  Value *last = nullptr;
+  for (const Lane &lane : lanes.drop_front()) {
+    if (!usesTape(derivation, lane)) continue;
+    // The first link is the reverse sweep's.
+    if (!last) last = callRuntime(first, Runtime::AdjointTape, lanes[0].tapes.at(&root));
+    last = callRuntime(first, Runtime::AdjointTape, last);
+    replaceUses(root, {{lane.tapes.at(&root), last}});
+  }
 }
 
 /// The root gains its results direction by direction, and the declaration has each one's directions in a row.
@@ -108,7 +116,7 @@ RootBinding deriveInAllDirections(Derivation &derivation, bool isFinal) {
   else
     deriveInReverse(derivation, lanes, isFinal);
   inLane(derivation, lanes[0], callBlasInDerivative);
-  for (const Lane &lane : llvm::drop_begin(lanes)) takeOwnTape(derivation, lane);
+  takeOwnTapes(derivation, lanes);
   regroupResults(derivation.root, derivative.results.size(), lanes.size());
 
   RootBinding entry = {.root = &derivation.root,
