@@ -63,6 +63,24 @@ static REAL OWN(Norm)(OWN(Product) * add, REAL value, Index n, const REAL *x, In
   return graft(value, value * __builtin_elementwise_sqrt(sum));
 }
 
+/// With a zero `alpha`, the library does not read the factors, which need not be numbers. If one is not, this is NaN,
+/// which is then the slope in `alpha`, and the product must be left out. Otherwise it is -0, which changes no sum.
+static REAL OWN(Unread)(REAL alpha, Index m, Index n, Index k, const REAL *a, Index aRow, Index aColumn, const REAL *b,
+                        Index bRow, Index bColumn) {
+  if (alpha != 0) return -0.0;
+  bool areFinite = true;
+  for (Index l = 0; l < k; ++l) {
+    for (Index i = 0; i < m; ++i) areFinite &= __builtin_isfinite(a[i * aRow + l * aColumn]);
+    for (Index j = 0; j < n; ++j) areFinite &= __builtin_isfinite(b[l * bRow + j * bColumn]);
+  }
+  return areFinite ? -0.0 : detach((REAL)__builtin_nan(""));
+}
+
+/// `weight * term`. With a zero `weight`, the library does not read the term, which need not be a number.
+static REAL OWN(Weighted)(REAL weight, REAL term) {
+  return weight == 0 ? graft((REAL)0, weight * (__builtin_isfinite(term) ? term : detach(term))) : weight * term;
+}
+
 static void OWN(Axpy)(OWN(Product) * add, Index n, REAL alpha, const REAL *x, Index incx, REAL *y, Index incy) {
   add(n, 1, 1, x + at(0, n, incx), incx, 0, &alpha, 0, 0, y + at(0, n, incy), incy, 0);
 }
@@ -71,9 +89,17 @@ static void OWN(Scal)(OWN(Product) * scale, Index n, REAL alpha, REAL *x, Index 
   if (incx > 0) scale(n, 1, 1, x, incx, 0, &alpha, 0, 0, x, incx, 0);
 }
 
-/// `weight * term`. With a zero `weight`, the library does not read the term, which need not be a number.
-static REAL OWN(Weighted)(REAL weight, REAL term) {
-  return weight == 0 ? graft((REAL)0, weight * term) : weight * term;
+/// c = alpha a b + beta c.
+static void OWN(Update)(OWN(Product) * add, REAL alpha, REAL beta, OPERANDS) {
+  const REAL unread = OWN(Unread)(alpha, m, n, k, a, aRow, aColumn, b, bRow, bColumn);
+  REAL *product = zeros(m * n, sizeof(REAL));
+  add(m, n, unread == 0 ? k : 0, a, aRow, aColumn, b, bRow, bColumn, product, 1, m);
+  for (Index j = 0; j < n; ++j)
+    for (Index i = 0; i < m; ++i) {
+      REAL *const element = c + i * cRow + j * cColumn;
+      *element = OWN(Weighted)(alpha, product[i + j * m] + unread) + OWN(Weighted)(beta, *element);
+    }
+  free(product);
 }
 
 static void OWN(Gemv)(OWN(Product) * add, int order, int transpose, Index m, Index n, REAL alpha, const REAL *a,
@@ -81,19 +107,25 @@ static void OWN(Gemv)(OWN(Product) * add, int order, int transpose, Index m, Ind
   if (m <= 0 || n <= 0) return;
   const Index rows = transposes(transpose) ? n : m, columns = transposes(transpose) ? m : n;
   const bool isByRows = (order == RowMajor) != transposes(transpose);
-  REAL *product = zeros(rows, sizeof(REAL));
-  add(rows, 1, columns, a, isByRows ? lda : 1, isByRows ? 1 : lda, x + at(0, columns, incx), incx, 0, product, 1, 0);
-  for (Index i = 0; i < rows; ++i)
-    y[at(i, rows, incy)] = OWN(Weighted)(alpha, product[i]) + OWN(Weighted)(beta, y[at(i, rows, incy)]);
-  free(product);
+  OWN(Update)(add, alpha, beta, rows, 1, columns, a, isByRows ? lda : 1, isByRows ? 1 : lda, x + at(0, columns, incx),
+              incx, 0, y + at(0, rows, incy), incy, 0);
 }
 
 static void OWN(Ger)(OWN(Product) * add, int order, Index m, Index n, REAL alpha, const REAL *x, Index incx,
                      const REAL *y, Index incy, REAL *a, Index lda) {
   if (m <= 0) return;
+  x += at(0, m, incx);
+  y += at(0, n, incy);
+  const Index row = order == RowMajor ? lda : 1, column = order == RowMajor ? 1 : lda;
+  const REAL unread = OWN(Unread)(alpha, m, n, 1, x, incx, 0, y, 0, incy);
+  if (unread != 0) {
+    for (Index j = 0; j < n; ++j)
+      for (Index i = 0; i < m; ++i) a[i * row + j * column] += OWN(Weighted)(alpha, unread);
+    return;
+  }
   REAL *scaled = zeros(m, sizeof(REAL));
-  for (Index i = 0; i < m; ++i) scaled[i] = alpha * x[at(i, m, incx)];
-  add(m, n, 1, scaled, 1, 0, y + at(0, n, incy), 0, incy, a, order == RowMajor ? lda : 1, order == RowMajor ? 1 : lda);
+  for (Index i = 0; i < m; ++i) scaled[i] = alpha * x[i * incx];
+  add(m, n, 1, scaled, 1, 0, y, 0, incy, a, row, column);
   free(scaled);
 }
 
@@ -102,12 +134,8 @@ static void OWN(Gemm)(OWN(Product) * add, int transposeA, int transposeB, Index 
                       const REAL *a, Index lda, const REAL *b, Index ldb, REAL beta, REAL *c, Index ldc) {
   if (m <= 0 || n <= 0 || k < 0) return;
   const bool aIsByRows = transposes(transposeA), bIsByRows = transposes(transposeB);
-  REAL *product = zeros(m * n, sizeof(REAL));
-  add(m, n, k, a, aIsByRows ? lda : 1, aIsByRows ? 1 : lda, b, bIsByRows ? ldb : 1, bIsByRows ? 1 : ldb, product, 1, m);
-  for (Index j = 0; j < n; ++j)
-    for (Index i = 0; i < m; ++i)
-      c[i + j * ldc] = OWN(Weighted)(alpha, product[i + j * m]) + OWN(Weighted)(beta, c[i + j * ldc]);
-  free(product);
+  OWN(Update)(add, alpha, beta, m, n, k, a, aIsByRows ? lda : 1, aIsByRows ? 1 : lda, b, bIsByRows ? ldb : 1,
+              bIsByRows ? 1 : ldb, c, 1, ldc);
 }
 
 // The C interface.
