@@ -142,10 +142,21 @@ FORMULA(catanh) {
 }
 FORMULA(catan) { return F(overI)(F(catanh_of)(F(timesI)(z))); }
 
+/// The logarithm is of no use at 0. There the derivatives of orders below the exponent are 0, and those above it are
+/// infinite unless it is whole.
+static COMPLEX F(powerOfZero)(COMPLEX z, COMPLEX w) {
+  const REAL exponent = detach(RE(w));
+  if (IM(w) != 0 || exponent != CALL(floor)(exponent) || exponent > 7) {
+    const REAL steep = CALL(pow)(RE(z), exponent) + CALL(pow)(IM(z), exponent);
+    return MAKE(steep, steep);
+  }
+  const int bits = (int)exponent;
+  const COMPLEX square = F(product)(z, z), low = F(product)(bits & 1 ? z : 1, bits & 2 ? square : 1);
+  return bits & 4 ? F(product)(low, F(product)(square, square)) : low;
+}
+
 static COMPLEX F(cpow_of)(COMPLEX z, COMPLEX w) {
-  if (z == 0 && w == 1) return z;
-  if (z == 0 && w == 2) return F(product)(z, z);
-  if (z == 0 && RE(w) > 2) return 0;
+  if (z == 0 && (w == 1 || RE(w) > 1)) return F(powerOfZero)(z, w);
   return F(cexp_of)(F(product)(w, F(clog_of)(z)));
 }
 
