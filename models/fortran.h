@@ -20,6 +20,8 @@ enum {
   TypeLogical1 = 39,
   TypeCharacter = 40,
   TypeDerived = 42,
+  TypeCharacter2 = 43,
+  TypeCharacter4 = 44,
   TypeOther = -1,
 };
 
@@ -64,6 +66,15 @@ static inline const DerivedType *derivedTypeOf(const Descriptor *array) {
   return *addendumOf(array);
 }
 
+static inline int characterType(int kind) {
+  return kind == 1 ? TypeCharacter : kind == 2 ? TypeCharacter2 : TypeCharacter4;
+}
+
+/// The bytes of one character; 0 if the elements are not text.
+static inline size_t characterKind(const Descriptor *array) {
+  return array->type == TypeCharacter ? 1 : array->type == TypeCharacter2 ? 2 : array->type == TypeCharacter4 ? 4 : 0;
+}
+
 static inline Index countOf(const Descriptor *array) {
   Index count = 1;
   for (int k = 0; k < array->rank; ++k) count *= array->dim[k].extent;
@@ -79,6 +90,12 @@ static inline char *elementAt(const Descriptor *array, size_t position) {
     position /= array->dim[k].extent;
   }
   return array->base + (offset + (Index)position * array->dim[array->rank - 1].stride);
+}
+
+/// From the byte `start` of one string.
+static inline void padWithBlanks(const Descriptor *text, size_t position, size_t start) {
+  for (size_t index = start; index < text->bytes; ++index)
+    elementAt(text, position)[index] = (index & (characterKind(text) - 1)) == 0 ? ' ' : 0;
 }
 
 static inline bool isContiguousUpTo(const Descriptor *array, int rank) {

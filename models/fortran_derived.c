@@ -80,7 +80,7 @@ void establishIntrinsic(Descriptor *array, int category, int kind, int rank) {
   if (category == Real) return establish(array, real, realBytes, rank);
   if (category == Complex) return establish(array, real + TypeComplex4 - TypeReal4, 2 * realBytes, rank);
   if (category == Logical) return establish(array, kind == 1 ? TypeLogical1 : TypeLogical2 + doublings - 1, kind, rank);
-  if (category == Character) return establish(array, kind == 1 ? TypeCharacter : 42 + doublings, 0, rank);
+  if (category == Character) return establish(array, characterType(kind), 0, rank);
   establish(array, (category == Unsigned ? 45 : TypeInteger1) + doublings, kind, rank);
 }
 

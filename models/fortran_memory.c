@@ -73,6 +73,8 @@ static bool needsNewStorage(const Descriptor *to, const Descriptor *from, int op
 
 /// Cuts or pads each string.
 static void assignText(Descriptor *to, const Descriptor *from, int options) {
+  require(options & TakesType || to->type == from->type,
+          "irxc cannot differentiate code that assigns characters of another kind");
   const bool isNew = needsNewStorage(to, from, options);
   char *old = to->base;
   const Index count = countOf(isNew && from->rank != 0 ? from : to);
@@ -84,16 +86,18 @@ static void assignText(Descriptor *to, const Descriptor *from, int options) {
     allocate(to);
     free(old);
   }
-  for (Index position = 0; position < count; ++position)
-    for (size_t index = 0; index < to->bytes; ++index)
-      elementAt(to, position)[index] = index < from->bytes ? (char)detach(values[position * from->bytes + index]) : ' ';
+  const size_t kept = from->bytes < to->bytes ? from->bytes : to->bytes;
+  for (Index position = 0; position < count; ++position) {
+    // `transfer` may have put a float's bytes there.
+    copy(elementAt(to, position), values + position * from->bytes, kept);
+    padWithBlanks(to, position, kept);
+  }
   free(values);
 }
 
 /// The sides may overlap, so the new contents are complete before the old ones go.
 [[gnu::always_inline]] static inline void assign(Descriptor *to, const Descriptor *from, int options) {
-  if (from->type == TypeCharacter && (options & TakesType || to->type == TypeCharacter))
-    return assignText(to, from, options);
+  if (characterKind(from) && (options & TakesType || characterKind(to))) return assignText(to, from, options);
   const bool takesType = options & TakesType && to->attribute == IsAllocatable;
   const DerivedType *type = takesType || !derivedTypeOf(from) ? derivedTypeOf(from) : derivedTypeOf(to);
   const bool isNew = needsNewStorage(to, from, options);
@@ -193,8 +197,7 @@ RUNTIME(void, AllocatableInitIntrinsicForAllocate, Descriptor *array, int catego
 }
 
 RUNTIME(void, AllocatableInitCharacterForAllocate, Descriptor *array, Index length, int kind, int rank) {
-  require(kind == 1, "irxc cannot differentiate code that allocates wide characters");
-  if (!array->base) establish(array, TypeCharacter, length < 0 ? 0 : length, rank);
+  if (!array->base) establish(array, characterType(kind), length < 0 ? 0 : length * kind, rank);
 }
 
 RUNTIME(int, AllocatableAllocate, Descriptor *array, void *, bool hasStatus) {
@@ -205,7 +208,7 @@ RUNTIME(int, AllocatableAllocate, Descriptor *array, void *, bool hasStatus) {
 }
 
 static void fillFrom(Descriptor *array, const Descriptor *source) {
-  if (source->type == TypeCharacter) return assignText(array, source, KeepsLength);
+  if (characterKind(source)) return assignText(array, source, KeepsLength);
   // A polymorphic source may be larger than the object.
   if (source->type == TypeDerived && source->bytes != array->bytes)
     for (Index position = 0; position < countOf(array); ++position)

@@ -150,6 +150,12 @@ RUNTIME(REAL, K(SetExponent), REAL x, int64_t power) {
 
 RUNTIME(REAL, K(Fraction), REAL x) { return K(model__FortranASetExponent)(x, 0); }
 
+VALUE_OF(REAL, K(_FortranARRSpacing), REAL);
+RUNTIME(REAL, K(RRSpacing), REAL x) {
+  const int digits = KIND == 4 ? __FLT_MANT_DIG__ : __DBL_MANT_DIG__;
+  return graft(K(value__FortranARRSpacing)(x), CALL(fabs)(K(model__FortranASetExponent)(x, digits)));
+}
+
 VALUE_OF(REAL, K(_FortranANearest), REAL, bool);
 RUNTIME(REAL, K(Nearest), REAL x, bool upward) { return graft(K(value__FortranANearest)(x, upward), x); }
 

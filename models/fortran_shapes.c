@@ -79,8 +79,10 @@ RUNTIME(void, Spread, Descriptor *result, const Descriptor *source, int dimensio
         put(result, position, source, positionIn(split, line, from));
       else if (boundary)
         put(result, position, boundary, line);
+      else if (characterKind(source))
+        padWithBlanks(result, position, 0);
       else
-        fill(result->base + position * source->bytes, source->type == TypeCharacter ? ' ' : 0, source->bytes);
+        fill(result->base + position * source->bytes, 0, source->bytes);
     }
   unshare(result);
 }
