@@ -1,11 +1,14 @@
 // Tricks with the format of floats, whose operations taken one by one have the wrong derivative or none. Vectorized
-// libraries such as Eigen build `exp` and `log` from them.
+// libraries such as Eigen build `exp` and `log` from them, and Rust its `asinh`.
 
 #include "passes/simplify/simplify.h"
+
+#include "bridge/vocabulary.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace irxc::simplifying {
@@ -102,20 +105,62 @@ Value *scaled(llvm::IRBuilder<> &builder, llvm::Instruction &merge, Value *numbe
                                merge.getType());
 }
 
+std::string libmName(llvm::StringRef function, const llvm::Type &type) {
+  return (function + libmSuffix(type.getScalarSizeInBits()).value_or("")).str();
+}
+
+/// Null unless `value` is a call of this function of libm.
+llvm::CallInst *callOf(llvm::StringRef function, Value *value) {
+  auto *call = llvm::dyn_cast<llvm::CallInst>(value);
+  return call && call->getCalledOperand()->getName() == libmName(function, *call->getType()) ? call : nullptr;
+}
+
+/// x, if `result` is `copysign(log1p(|x| + |x| / (hypot(1, 1 / |x|) + 1 / |x|)), x)`. That is asinh x, but for its
+/// slope at 0.
+Value *argumentOfAsinh(llvm::Instruction &result) {
+  Value *logarithm = nullptr;
+  Value *number = nullptr;
+  if (!match(&result, m_CopySign(m_Value(logarithm), m_Value(number))) || !callOf("log1p", logarithm)) return nullptr;
+  const auto size = m_FAbs(m_Specific(number));
+  const auto inverse = m_FDiv(m_FPOne(), size);
+  Value *root = nullptr;
+  if (!match(callOf("log1p", logarithm)->getArgOperand(0),
+             m_c_FAdd(size, m_FDiv(size, m_c_FAdd(m_Value(root), inverse)))))
+    return nullptr;
+  const llvm::CallInst *hypot = callOf("hypot", root);
+  return hypot && match(hypot->getArgOperand(0), m_FPOne()) && match(hypot->getArgOperand(1), inverse) ? number
+                                                                                                       : nullptr;
+}
+
+Value *withSlopeOfAsinh(llvm::IRBuilder<> &builder, llvm::Instruction &result, Value *number) {
+  llvm::Type *type = result.getType();
+  llvm::CallInst *asinh =
+      builder.CreateCall(result.getModule()->getOrInsertFunction(libmName("asinh", *type), type, type), number);
+  asinh->setDoesNotAccessMemory();
+  return callOpaque(builder, Opcode::Graft, {callOpaque(builder, Opcode::Detach, &result), asinh});
+}
+
+/// The value of `instruction` with the derivative of the idiom that it ends; null if it ends none.
+Value *replacementOf(llvm::IRBuilder<> &builder, llvm::Instruction &instruction) {
+  if (Value *number = withNewExponent(instruction)) return scaled(builder, instruction, number);
+  if (Value *number = argumentOfAsinh(instruction)) return withSlopeOfAsinh(builder, instruction, number);
+  if (!roundsByCancelling(instruction)) return nullptr;
+  detachBitsOf(*withoutFences(instruction.getOperand(0)));
+  return callOpaque(builder, Opcode::Detach, &instruction);
+}
+
 } // namespace
 
 void recognizeIdioms(llvm::Function &function) {
+  llvm::IRBuilder<> builder(function.getContext());
+  builder.setIsFPConstrained(function.hasFnAttribute(llvm::Attribute::StrictFP));
   for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-    Value *number = withNewExponent(instruction);
-    if ((!number && !roundsByCancelling(instruction)) || llvm::all_of(instruction.users(), isDetached)) continue;
-    if (!number) detachBitsOf(*withoutFences(instruction.getOperand(0)));
+    if (instruction.isTerminator() || llvm::all_of(instruction.users(), isDetached)) continue;
     const llvm::SmallVector<llvm::Use *> uses(llvm::make_pointer_range(instruction.uses()));
-    llvm::IRBuilder<> builder(instruction.getNextNode());
+    builder.SetInsertPoint(instruction.getNextNode());
     builder.SetCurrentDebugLocation(instruction.getDebugLoc());
-    builder.setIsFPConstrained(function.hasFnAttribute(llvm::Attribute::StrictFP));
-    Value *replacement =
-        number ? scaled(builder, instruction, number) : callOpaque(builder, Opcode::Detach, &instruction);
-    for (llvm::Use *use : uses) use->set(replacement);
+    if (Value *replacement = replacementOf(builder, instruction))
+      for (llvm::Use *use : uses) use->set(replacement);
   }
 }
 
