@@ -2,8 +2,8 @@
 
 #include "analysis/pointer_places.h"
 #include "analysis/redirects.h"
-#include "bridge/externals.h"
 #include "passes/differentiate/derivation.h"
+#include "passes/differentiate/round_trips.h"
 #include "passes/differentiate/runtime.h"
 
 namespace irxc {
@@ -20,15 +20,11 @@ class Checker {
 public:
   explicit Checker(const Derivation &derivation)
       : derivation(derivation), known(derivation.known), program(known.program), pointsTo(known.pointsTo),
-        activity(known.activity) {
-    for (const Operation *call : program.operations)
-      if (const Function *callee = call->callee(); callee && !Subprogram::bodyOf(*call) && !listed.contains(callee))
-        listed[callee] = externalFacts(callee->name, callee->displayName());
-  }
+        activity(known.activity), factsOf(program) {}
 
   void run() const {
     checkResults();
-    checkFiles();
+    refuseRoundTrips(activity, factsOf);
     for (const ValueFlow::NodeId node : activity.flow.opaqueCalls)
       if (activity.isActive(node)) refuseOpaque(*activity.flow.nodes[node].call);
     for (const Operation *operation : program.operations) {
@@ -41,8 +37,6 @@ public:
   }
 
 private:
-  ExternalFacts factsOf(const Operation &call) const { return listed.lookup(call.callee()); }
-
   void checkResults() const {
     for (auto [type, role] : llvm::zip(program.root.results, program.derivative.results))
       if (role.hasDerivative() && type.isPointer())
@@ -50,57 +44,9 @@ private:
                        "write the values through a parameter, and name that in --of");
   }
 
-  /// What is read is a constant, which is wrong for the bytes of varied values that were written before.
-  void checkFiles() const {
-    auto callsAny = [&](bool ExternalFacts::*fact) {
-      return llvm::any_of(listed,
-                          [&](const auto &entry) { return entry.first->isDeclaration() && entry.second.*fact; });
-    };
-    const bool readsFiles = callsAny(&ExternalFacts::readsBinary);
-    const llvm::DenseSet<ObjectId> inMemory = streamsInMemory();
-    if (!readsFiles && inMemory.empty()) return;
-    const bool savesItems = callsAny(&ExternalFacts::startsBinary);
-    auto holdsVaried = [&](ObjectId object) { return activity.holdsVaried({object, Extent::everything()}); };
-    for (const Operation *call : program.operations) {
-      if (!call->callee() || !call->callee()->isDeclaration()) continue;
-      const ExternalFacts facts = factsOf(*call);
-      const std::optional<unsigned> saved = savesItems && facts.savedItem ? facts.savedItem : facts.saved;
-      if (!saved || *saved >= call->callArguments().size() ||
-          llvm::none_of(pointsTo.reachableFrom(call->callArguments()[*saved]), holdsVaried))
-        continue;
-      const bool isToMemory = *saved != 0 && mayAddress(call->callArguments()[0], inMemory);
-      if (readsFiles || isToMemory)
-        program.refuse(*call,
-                       std::string("this writes values that have derivatives to a ") +
-                           (isToMemory ? "string" : "file") + ", from which they may be read back without them",
-                       "keep them in an array, or do the reading or the writing outside the function");
-    }
-  }
-
-  bool mayAddress(const Value *pointer, const llvm::DenseSet<ObjectId> &objects) const {
-    return !objects.empty() && llvm::any_of(pointsTo.of(pointer), [&](const Address &address) {
-      return address.object == PointsTo::unknown || objects.contains(address.object);
-    });
-  }
-
-  /// The strings and string streams, and the streams that write to those. A stream that only makes a file's name
-  /// must not count against the file.
-  llvm::DenseSet<ObjectId> streamsInMemory() const {
-    llvm::DenseSet<ObjectId> streams;
-    for (std::size_t known = -1; std::exchange(known, streams.size()) != streams.size();)
-      for (const Operation *call : program.operations) {
-        if (!call->callee() || !listed.contains(call->callee())) continue;
-        const ExternalFacts &facts = listed.at(call->callee());
-        const llvm::ArrayRef<Value *> arguments = call->callArguments();
-        if (!facts.isInMemory && !(facts.joinsStreams && mayAddress(arguments.back(), streams))) continue;
-        for (const Value *argument : arguments.take_front(2))
-          for (const Address &address : pointsTo.of(argument)) streams.insert(address.object);
-      }
-    return streams;
-  }
-
   [[noreturn]] void refuseOpaque(const Operation &call) const {
-    const ExternalFacts facts = factsOf(call);
+    const ExternalFacts &facts = factsOf(call);
+    if (facts.throws) refuseThrow(call);
     if (facts.isAtomic)
       program.refuse(call, "an atomic operation on a pointer or a float cannot be differentiated",
                      "keep the values in plain variables or containers, not in atomics or channels");
@@ -109,11 +55,20 @@ private:
       program.refuse(call, "a thread that " + nameOfCallee(call) + " starts cannot be differentiated",
                      "start the threads outside the function");
     if (call.operands[0]->name.starts_with("irxc_rt_")) refuseRuntime(call);
+    if (call.operands[0]->name.starts_with("llvm."))
+      program.refuse(call, "the derivative of the intrinsic " + nameOfCallee(call) + " is unknown",
+                     "vector intrinsics need the stage simplify, so a pipeline must not turn it off; for another, give "
+                     "the function that uses it a custom rule");
     if (calls(call, Trait::Exported))
       program.refuse(call, "the derivative of " + nameOfCallee(call) + " is unknown, since irxc cannot use its body",
                      "the body must not be weak, nor use setjmp, a coroutine, asm goto or a type such as __bf16");
     program.refuse(call, "the derivative of " + nameOfCallee(call) + " is unknown, since irxc does not have its body",
                    customRuleHint);
+  }
+
+  [[noreturn]] void refuseThrow(const Operation &call) const {
+    program.refuse(call, "this throws an exception that holds values with derivatives, which its handler would not get",
+                   "return those values, or leave them in a variable that the handler can read");
   }
 
   /// An inner derivative's runtime works out of the outer one's sight.
@@ -135,6 +90,9 @@ private:
     if (kind == CallKind::Opaque &&
         llvm::any_of(call.results, [&](const Value *result) { return known.needs.needsShadow(result); }))
       refuseOpaque(call);
+    if (kind == CallKind::Inactive && factsOf(call).throws &&
+        llvm::any_of(call.callArguments(), [&](Value *argument) { return leadsToVariedFloat(activity, argument); }))
+      refuseThrow(call);
     // The user's word that a function is inactive is taken, and so is a library's that it writes no floats.
     if (calls(call, Trait::NoInline)) return;
     for (const ObjectId object : pointsTo.touchedBy(call, /*writing=*/true)) {
@@ -259,8 +217,7 @@ private:
   const Subprogram &program;
   const PointsTo &pointsTo;
   const ActivityAnalysis &activity;
-  /// Of the callees that are not followed.
-  llvm::DenseMap<const Function *, ExternalFacts> listed;
+  const CalleeFacts factsOf;
   mutable std::optional<PointerPlaces> pointerPlaces;
 };
 

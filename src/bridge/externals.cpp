@@ -12,7 +12,8 @@ namespace irxc {
 namespace {
 
 struct Group {
-  ExternalFacts facts;
+  llvm::SmallVector<llvm::StringRef> facts;
+  bool endsSearch = true;
   std::vector<llvm::GlobPattern> patterns;
 };
 
@@ -27,6 +28,12 @@ void addFact(llvm::StringRef word, ExternalFacts &facts) {
                        .Case("in-memory", &facts.isInMemory)
                        .Case("joins-streams", &facts.joinsStreams)
                        .Case("starts-binary", &facts.startsBinary)
+                       .Case("prints", &facts.prints)
+                       .Case("raw", &facts.isRaw)
+                       .Case("replaces-text", &facts.replacesText)
+                       .Case("handles", &facts.takesHandles)
+                       .Case("leads-to-text", &facts.leadsToText)
+                       .Case("throws", &facts.throws)
                        .Case("openmp", &facts.isOpenMP)
                        .Case("starts-thread", &facts.startsThread)
                        .Case("atomic", &facts.isAtomic)
@@ -54,8 +61,14 @@ void addFact(llvm::StringRef word, ExternalFacts &facts) {
     return;
   }
   unsigned index = 0;
-  if ((name == "saves" || name == "saves-item") && llvm::to_integer(position, index)) {
-    (name == "saves" ? facts.saved : facts.savedItem) = index;
+  auto *parameter = llvm::StringSwitch<std::optional<unsigned> *>(name)
+                        .Case("saves", &facts.saved)
+                        .Case("saves-item", &facts.savedItem)
+                        .Case("writes-text", &facts.textTarget)
+                        .Case("parses", &facts.parsed)
+                        .Default(nullptr);
+  if (parameter && llvm::to_integer(position, index)) {
+    *parameter = index;
     return;
   }
   const auto parameterTrait = llvm::StringSwitch<std::optional<ParameterTrait>>(name)
@@ -70,6 +83,10 @@ void addFact(llvm::StringRef word, ExternalFacts &facts) {
       {position == "*" ? std::nullopt : std::optional(index), *parameterTrait, name != "writes"});
 }
 
+void addFacts(const Group &group, ExternalFacts &facts) {
+  for (const llvm::StringRef word : group.facts) addFact(word, facts);
+}
+
 std::vector<Group> readGroups() {
   std::vector<Group> groups;
   for (llvm::StringRef line : llvm::split(embedded::externals, '\n')) {
@@ -78,12 +95,17 @@ std::vector<Group> readGroups() {
     llvm::SmallVector<llvm::StringRef> words;
     llvm::SplitString(line.split(opensGroup ? ']' : '#').first, words);
     for (const llvm::StringRef word : words) {
-      if (opensGroup)
-        addFact(word, groups.back().facts);
+      if (opensGroup && word == "also")
+        groups.back().endsSearch = false;
+      else if (opensGroup)
+        groups.back().facts.push_back(word);
       else
         groups.back().patterns.push_back(llvm::cantFail(llvm::GlobPattern::create(word, /*MaxSubPatterns=*/1024)));
     }
   }
+  // A misspelt fact must not wait for a program that matches its group.
+  ExternalFacts unused;
+  for (const Group &group : groups) addFacts(group, unused);
   return groups;
 }
 
@@ -93,17 +115,28 @@ ExternalFacts externalFacts(llvm::StringRef symbol, llvm::StringRef sourceName) 
   static const std::vector<Group> groups = readGroups();
   // A C++ function that is called `err` or `read` is the program's own: the C library's has that as its symbol.
   const bool isQualified = sourceName.contains("::");
-  for (const Group &group : groups)
-    for (const llvm::GlobPattern &pattern : group.patterns)
-      if (pattern.match(symbol) || (isQualified && pattern.match(sourceName))) return group.facts;
-  return {};
+  auto matches = [&](const llvm::GlobPattern &pattern) {
+    return pattern.match(symbol) || (isQualified && pattern.match(sourceName));
+  };
+  ExternalFacts facts;
+  for (const Group &group : groups) {
+    if (llvm::none_of(group.patterns, matches)) continue;
+    addFacts(group, facts);
+    if (group.endsSearch) break;
+  }
+  return facts;
 }
 
-ExternalFacts factsForType(const ExternalFacts &facts, llvm::StringRef type) {
+ExternalFacts factsForType(const ExternalFacts &facts, llvm::ArrayRef<Type> parameters, llvm::ArrayRef<Type> results,
+                           bool isVariadic) {
+  if (facts.type.empty()) return facts;
+  auto letter = [](const Type &type) { return type.isPointer() ? 'p' : type.isInteger() ? 'i' : 'f'; };
+  std::string spelling = {results.empty() ? 'v' : letter(results[0]), '('};
+  llvm::transform(parameters, std::back_inserter(spelling), letter);
+  spelling += isVariadic ? "...)" : ")";
   constexpr std::size_t mostAlternatives = 16;
-  const bool suits =
-      facts.type.empty() || llvm::cantFail(llvm::GlobPattern::create(facts.type, mostAlternatives)).match(type);
-  return suits ? facts : ExternalFacts();
+  return llvm::cantFail(llvm::GlobPattern::create(facts.type, mostAlternatives)).match(spelling) ? facts
+                                                                                                 : ExternalFacts();
 }
 
 } // namespace irxc

@@ -25,6 +25,12 @@ struct ExternalFacts {
   bool isInMemory = false;
   bool joinsStreams = false;
   bool startsBinary = false;
+  bool prints = false;
+  bool isRaw = false;
+  bool replacesText = false;
+  bool takesHandles = false;
+  bool leadsToText = false;
+  bool throws = false;
   bool isOpenMP = false;
   bool startsThread = false;
   bool isAtomic = false;
@@ -37,14 +43,18 @@ struct ExternalFacts {
   /// The parameter whose bytes go to a file; for an item, only in a binary statement.
   std::optional<unsigned> saved;
   std::optional<unsigned> savedItem;
+  /// The parameters that text goes to, and that floats are read from.
+  std::optional<unsigned> textTarget;
+  std::optional<unsigned> parsed;
   /// Later ones override earlier ones.
   std::vector<Parameter> parameters;
 };
 
-/// Those of the first group with a pattern that matches the symbol, or the source name if that is qualified.
+/// Those listed for a pattern that matches the symbol, or the source name if that is qualified.
 ExternalFacts externalFacts(llvm::StringRef symbol, llvm::StringRef sourceName);
 
-/// `facts`, or none if they are for a function of another type. `type` is spelled as in configs/externals.
-ExternalFacts factsForType(const ExternalFacts &facts, llvm::StringRef type);
+/// `facts`, or none if they are for a function of another type.
+ExternalFacts factsForType(const ExternalFacts &facts, llvm::ArrayRef<Type> parameters, llvm::ArrayRef<Type> results,
+                           bool isVariadic = false);
 
 } // namespace irxc

@@ -1,9 +1,11 @@
 #include "bridge/traits.h"
 
 #include "bridge/externals.h"
+#include "bridge/import.h"
 #include "bridge/locations.h"
 #include "bridge/vocabulary.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BuildLibCalls.h>
@@ -13,19 +15,13 @@ namespace {
 
 using Attribute = llvm::Attribute;
 
-/// As configs/externals writes it.
-std::string spellingOf(const llvm::FunctionType &type) {
-  auto letter = [](const llvm::Type *part) {
-    return part->isVoidTy() ? 'v' : part->isPointerTy() ? 'p' : part->isIntegerTy() ? 'i' : 'f';
-  };
-  std::string text = {letter(type.getReturnType()), '('};
-  llvm::transform(type.params(), std::back_inserter(text), letter);
-  return text + (type.isVarArg() ? "...)" : ")");
-}
-
 ExternalFacts listedFacts(const llvm::Function &function) {
+  // The list does not tell floats from the types that irx lacks.
+  auto imported = [](llvm::Type *type) { return importType(type).value_or(Type::floating(64)); };
+  llvm::Type *result = function.getReturnType();
   return factsForType(externalFacts(function.getName(), demangledName(function.getName())),
-                      spellingOf(*function.getFunctionType()));
+                      llvm::map_to_vector(function.getFunctionType()->params(), imported),
+                      result->isVoidTy() ? Types() : Types{imported(result)}, function.isVarArg());
 }
 
 bool hasAllocKind(const llvm::Function &function, llvm::AllocFnKind kind) {

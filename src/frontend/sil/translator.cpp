@@ -165,10 +165,7 @@ Function &Translator::external(const std::string &name, const Types &parameters,
     return *known;
   }
   Function &function = module.addFunction(name, parameters, packed(results));
-  auto letter = [](const Type &type) { return type.isPointer() ? 'p' : type.isInteger() ? 'i' : 'f'; };
-  std::string type = {function.results.empty() ? 'v' : letter(function.results[0]), '('};
-  llvm::transform(parameters, std::back_inserter(type), letter);
-  const ExternalFacts facts = factsForType(externalFacts(name, name), type + ')');
+  const ExternalFacts facts = factsForType(externalFacts(name, name), parameters, function.results);
   function.traits = facts.traits | EnumSet<Trait>{Trait::NoUnwind};
   for (const ExternalFacts::Parameter &fact : facts.parameters)
     for (const auto [index, parameter] : llvm::enumerate(function.parameters))
