@@ -11,9 +11,9 @@ namespace {
 
 using Routes = std::set<Route>;
 
-/// These bound the routes through lists and arrays.
+/// These bound the routes through lists and arrays, and so how often an operation is visited.
 constexpr std::size_t longestRoute = 5;
-constexpr std::int64_t furthestField = 512;
+constexpr std::size_t mostRoutes = 16;
 
 /// The function that a call runs, with the arguments that it gets. A derivative runs its primal.
 std::pair<Function *, Values> runBy(const Operation &call) {
@@ -34,13 +34,12 @@ std::pair<Function *, Values> runBy(const Operation &call) {
 class Finder {
 public:
   std::vector<Value *> run(Function &function, Value *start, const Route &route) {
-    reached.insert(&function);
     startsAtGlobal = start->isConstant();
+    reach(function);
     add(start, route);
-    while (std::exchange(hasGrown, false))
-      // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
-      for (std::size_t next = 0; next < reached.size(); ++next)
-        walk(*reached[next], [&](Operation &operation) { visit(operation); });
+    // First come, first served: the routes that a loop makes up must not crowd out those of straight code.
+    while (!pending.empty())
+      for (const Operation *operation : pending.takeVector()) visit(*operation);
     std::vector<Value *> copies;
     for (const auto &[value, own] : routes)
       if (own.contains({}) && value->type.isPointer()) copies.push_back(value);
@@ -48,6 +47,25 @@ public:
   }
 
 private:
+  void reach(Function &function) {
+    if (!reached.insert(&function).second) return;
+    walk(function, [&](const Operation &operation) {
+      pending.insert(&operation);
+      watch(operation, operation.operands);
+      watch(operation, operation.results);
+      for (const Successor &successor : operation.successors) watch(operation, successor.arguments);
+    });
+  }
+
+  void watch(const Operation &operation, llvm::ArrayRef<Value *> values) {
+    for (Value *value : values)
+      if (mayHold(*value)) watchers[value].insert(&operation);
+  }
+
+  static bool mayHold(const Value &value) {
+    return value.isConstant() ? value.kind == Value::Kind::Symbol : value.type.isPointer() || value.type.isTuple();
+  }
+
   const Routes &routesOf(Value *value) const {
     static const Routes none;
     const auto found = routes.find(value);
@@ -55,10 +73,10 @@ private:
   }
 
   void add(Value *value, const Route &route) {
-    const bool mayHold = value->isConstant() ? value->kind == Value::Kind::Symbol && !route.empty()
-                                             : value->type.isPointer() || value->type.isTuple();
-    if (mayHold && route.size() <= longestRoute && (route.empty() || (route[0] >= 0 && route[0] <= furthestField)))
-      hasGrown |= routes[value].insert(route).second;
+    const bool isKept = route.empty()
+                            ? !value->isConstant()
+                            : route[0] >= 0 && route.size() <= longestRoute && routesOf(value).size() < mostRoutes;
+    if (isKept && mayHold(*value) && routes[value].insert(route).second) pending.insert_range(watchers[value]);
   }
 
   void copy(Value *from, Value *to) {
@@ -88,8 +106,8 @@ private:
     Value *base = operation.operands[0];
     if (routesOf(base).contains({})) add(operation.result(), {});
     const std::optional<std::int64_t> index = operation.operands[1]->asInteger();
-    if (!index || *index < -furthestField || *index > furthestField) return;
-    const std::int64_t bytes = *index * operation.attributes.integers[0];
+    std::int64_t bytes = 0;
+    if (!index || llvm::MulOverflow(*index, operation.attributes.integers[0], bytes) || !llvm::isInt<32>(bytes)) return;
     shift(base, operation.result(), bytes);
     shift(operation.result(), base, -bytes);
   }
@@ -99,16 +117,19 @@ private:
     const auto [callee, arguments] = runBy(operation);
     if (!callee || callee->isDeclaration()) return;
     const bool isGivenRoute = llvm::any_of(arguments, [&](Value *argument) { return routes.contains(argument); });
-    if (isGivenRoute || startsAtGlobal) reached.insert(callee);
+    if (isGivenRoute || startsAtGlobal) reach(*callee);
     if (!isGivenRoute) return;
+    watch(operation, callee->entry().arguments);
     for (const auto [argument, parameter] : llvm::zip(arguments, callee->entry().arguments)) {
       copy(argument, parameter);
       shift(parameter, argument, 0);
     }
-    for (Block &block : callee->blocks)
-      if (block.terminator().is(Opcode::Return))
-        for (const auto [returned, result] : llvm::zip(block.terminator().operands, operation.returnedValues()))
-          copy(returned, result);
+    for (Block &block : callee->blocks) {
+      if (!block.terminator().is(Opcode::Return)) continue;
+      watch(operation, block.terminator().operands);
+      for (const auto [returned, result] : llvm::zip(block.terminator().operands, operation.returnedValues()))
+        copy(returned, result);
+    }
   }
 
   void visit(const Operation &operation) {
@@ -141,11 +162,13 @@ private:
     }
   }
 
-  llvm::SetVector<Function *> reached;
+  llvm::DenseSet<const Function *> reached;
+  /// The operations to visit again when a value gains a route.
+  llvm::DenseMap<const Value *, llvm::SmallSetVector<const Operation *, 2>> watchers;
+  llvm::SetVector<const Operation *> pending;
   /// Its sets stay where they are while others are added.
   std::unordered_map<Value *, Routes> routes;
   bool startsAtGlobal = false;
-  bool hasGrown = false;
 };
 
 } // namespace

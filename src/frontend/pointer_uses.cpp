@@ -28,6 +28,17 @@ public:
     for (Function *holder : holders) settle(*holder);
   }
 
+  /// If `callee` returns the pointer, follows it from each call.
+  void followResults(const Function &callee) {
+    if (!returning.contains(&callee) || !left.insert(&callee).second) return;
+    for (Function &caller : callee.module->functions)
+      walk(caller, [&](Operation &call) {
+        if (!call.is(Opcode::Call) || call.callee() != &callee || call.returnedValues().empty()) return;
+        followCopies(caller, call.returnedValues().front(), {});
+        followResults(caller);
+      });
+  }
+
   PointerUses uses;
   /// The operations that add to it.
   llvm::SetVector<const Operation *> steps;
@@ -99,6 +110,7 @@ private:
       else
         uses.escapes = true;
       break;
+    case Opcode::Return: returning.insert(operation.block->function); [[fallthrough]];
     default: uses.escapes = true;
     }
   }
@@ -115,6 +127,8 @@ private:
   const Module &module;
   llvm::DenseSet<const Value *> derived;
   llvm::DenseSet<const Value *> slots;
+  llvm::DenseSet<const Function *> returning;
+  llvm::DenseSet<const Function *> left;
 };
 
 bool isFollowable(const Function &code) {
@@ -154,6 +168,21 @@ std::optional<std::int64_t> offsetOfData(const SourceType &type) {
   return std::nullopt;
 }
 
+bool isOneArray(const SourceType &type) {
+  return type.is(SourceType::Kind::Array) || (type.fields.size() == 1 && isOneArray(*type.fields[0].type));
+}
+
+/// The end of an array that ends a struct is as far away as the struct's neighbour. But nothing is read there, and no
+/// iterator takes the step again.
+bool leadsToNeighbour(const Module &module, const Operation &step, const SourceType &object) {
+  Tracker beyond(module);
+  beyond.followCopies(*step.block->function, step.result(), {});
+  if (beyond.uses.widest != 0) return true;
+  beyond.followResults(*step.block->function);
+  // What `std::array::end` returns may seem to be read, as by `back` or after `find`.
+  return beyond.steps.contains(&step) || (beyond.uses.widest != 0 && !isOneArray(object));
+}
+
 } // namespace
 
 PointerUses usesOf(const Program &program, const SourceFunction &function, unsigned parameter) {
@@ -189,12 +218,7 @@ bool isUsedAsArray(const Program &program, const SourceFunction &function, const
   return tracker.uses.widest > bytes || llvm::any_of(tracker.steps, [&](const Operation *step) {
            const std::optional<std::int64_t> index = step->operands[1]->asInteger();
            if (std::cmp_less(std::abs(index.value_or(1) * step->attributes.integers[0]), bytes)) return false;
-           if (!index) return true;
-           // The end of an array that ends the struct is as far away as a neighbour. But nothing is read there, and no
-           // iterator takes the step again.
-           Tracker beyond(program.module);
-           beyond.followCopies(*step->block->function, step->result(), {});
-           return beyond.uses.widest != 0 || beyond.steps.contains(step);
+           return !index || leadsToNeighbour(program.module, *step, *place.hops[hop].object);
          });
 }
 
