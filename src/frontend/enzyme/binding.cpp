@@ -101,7 +101,7 @@ public:
     if (takesAdjoint && primal.resultPassing.indirect && reachesFloats(*primal.result)) binding.result = bindResult();
     for (const SourceParameter &parameter : primal.parameters) binding.parameters.push_back(bindParameter(parameter));
     if (takesAdjoint && primal.result->is(Kind::Float) && rest.size() == 1 && arguments.width == 1 &&
-        rest[0].value->getType()->isFloatingPointTy())
+        rest[0].value->getType()->isFloatingPointTy() && !hasIntegerForFloat)
       binding.seed = rest.consume_front().value;
     if (!rest.empty()) fail("this call has more arguments than '" + primal.name + "' takes");
     return binding;
@@ -138,6 +138,7 @@ private:
                                                    (number && number->isZero())
                       : type.is(Kind::Float) ? given->isFloatingPointTy() || number != nullptr
                                              : given->isIntegerTy();
+    hasIntegerForFloat |= type.is(Kind::Float) && number;
     return fits ? std::optional(take(/*indirect=*/false)) : std::nullopt;
   }
 
@@ -275,6 +276,8 @@ private:
   Reading reading;
   const llvm::DataLayout &layout;
   Types irTypes;
+  /// That may be what is left of a marker that was a constant, and a further argument is then no seed.
+  bool hasIntegerForFloat = false;
 };
 
 /// The part that a reading gives to each argument.

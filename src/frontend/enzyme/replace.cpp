@@ -3,10 +3,12 @@
 #include "frontend/enzyme/binding.h"
 
 #include "bridge/vocabulary.h"
+#include "frontend/containers.h"
 #include "frontend/enzyme/pointees.h"
 #include "frontend/enzyme/vocabulary.h"
 #include "frontend/trampoline.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -36,6 +38,31 @@ void addFloats(llvm::Type *type, std::uint64_t offset, const llvm::DataLayout &l
     for (std::uint64_t index = 0; index < count; ++index)
       addFloats(element, offset + index * layout.getTypeAllocSize(element), layout, floats);
   }
+}
+
+/// Whether each pointer that it reaches is that of a container, which a copy duplicates.
+bool sharesNothingWithCopies(const SourceType &type) {
+  llvm::SmallSetVector<const SourceType *, 8> parts;
+  parts.insert(&type);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
+  for (std::size_t next = 0; next < parts.size(); ++next) {
+    const SourceType &part = *parts[next];
+    if (part.is(Kind::Pointer) || part.is(Kind::Opaque)) return false;
+    if (const std::optional<Container> container = containerOf(part); container && !container->isView)
+      parts.insert(container->element);
+    else if (part.element)
+      parts.insert(part.element);
+    else
+      for (const SourceType::Field &field : part.fields) parts.insert(field.type);
+  }
+  return true;
+}
+
+/// Clang gives this name to the copy that it makes of an argument, which no other code can read.
+bool isLostCopy(const SourceType &type, const Given &derivative) {
+  return derivative.indirect != type.is(Kind::Pointer) &&
+         derivative.pieces[0].value->getName().starts_with("agg.tmp") &&
+         llvm::isa<llvm::AllocaInst>(derivative.pieces[0].value) && sharesNothingWithCopies(differentiatedType(type));
 }
 
 class Replacer {
@@ -98,12 +125,12 @@ private:
     llvm::Type *wanted = exportType(irTypeOf(type), context);
     llvm::Value *value = given.pieces[0].value;
     if (given.indirect) return builder.CreateAlignedLoad(wanted, value, llvm::Align(1));
-    if (type.is(Kind::Float))
-      return value->getType()->isIntegerTy() ? builder.CreateSIToFP(value, wanted)
-                                             : builder.CreateFPCast(value, wanted);
     if (type.is(Kind::Pointer)) return builder.CreateBitOrPointerCast(value, wanted);
     if (type.is(Kind::Boolean)) return builder.CreateIsNotNull(value);
-    return builder.CreateIntCast(value, wanted, /*isSigned=*/!value->getType()->isIntegerTy(1));
+    const bool isSigned = !value->getType()->isIntegerTy(1) && llvm::none_of(call.args(), [&](const llvm::Use &use) {
+      return use == value && call.paramHasAttr(use.getOperandNo(), llvm::Attribute::ZExt);
+    });
+    return builder.CreateCast(llvm::CastInst::getCastOpcode(value, isSigned, wanted, isSigned), value, wanted);
   }
 
   llvm::Value *addressOf(const SourceType &type, const Given &given) {
@@ -131,6 +158,9 @@ private:
     const Bound &bound = binding.parameters[index];
     arguments.push_back(type.isScalar() ? scalar(type, bound.value) : addressOf(type, bound.value));
     if (bound.activity == Activity::Constant) return;
+    if (isReverse && llvm::any_of(bound.derivatives, [&](const Given &given) { return isLostCopy(type, given); }))
+      throw Error(selection.location, "this call passes a copy of the derivative of '" + primal.parameters[index].name +
+                                          "', which would be lost; pass its address");
     selection.addInput(index);
     // A container that is passed by value is the function's to resize.
     if (contentsOf(type).pointers && !type.isNonTrivial) selection.addOutput(index);

@@ -42,6 +42,10 @@ double use(double *x, double (*unknown)(double), int n) {
   // RUN: %{refuse} -DCASE=8 2>&1 | FileCheck %s --check-prefix=WIDTH
   // WIDTH: error: expected a constant from 1 to 64 after enzyme_width
   default: return __enzyme_autodiff(square, enzyme_width, n, 1.0);
+#elif CASE == 9
+  // RUN: %{refuse} -DCASE=9 2>&1 | FileCheck %s --check-prefix=MORE
+  enum { enzyme_out };
+  default: return __enzyme_autodiff(square, enzyme_out, 3.0);
 #endif
   }
 }

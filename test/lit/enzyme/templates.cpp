@@ -49,7 +49,10 @@ double noise(double x) { return 100 * x; }
 void *__enzyme_inactivefn_noise = reinterpret_cast<void *>(noise);
 double noisy(double x) { return x * x + noise(x); }
 
+double times(double x, int n) { return x * n; }
+
 int main() {
+  EXPECT(__enzyme_autodiff<double>((void *)times, 1.0, static_cast<unsigned char>(200)), 200);
   EXPECT(__enzyme_autodiff<float>((void *)cube<float>, 2.0f), 12);
   EXPECT(__enzyme_fwddiff<double>(cube<double>, 2.0, 0.5), 6);
   EXPECT(gradient<double>(product, enzyme_const, 2.0, enzyme_out, 5.0), 2);
