@@ -94,7 +94,11 @@ Value *emitSweep(Frame &frame, const Generated &generated) {
 
 std::pair<Generated, Selection> gradientToDifferentiate(Program &program, const Generated &generated) {
   const unsigned output = scalarOutput(program, generated);
-  Generated gradient = plan(program.types, generated.primal, generated.selection, {.kind = Request::Kind::Grad},
+  SourceFunction primal = generated.primal;
+  // A Hessian makes and zeroes the gradient itself.
+  for (const unsigned input : generated.selection.inputs)
+    primal.parameters[input].isOwnCopy = generated.kind == Request::Kind::Hessian;
+  Generated gradient = plan(program.types, primal, generated.selection, {.kind = Request::Kind::Grad},
                             program.freeName(generated.primal.symbol + ".gradient"));
   define(program, gradient, Convention::Plain);
   gradient.signature.name = generated.primal.name;
