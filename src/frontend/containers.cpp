@@ -15,6 +15,25 @@ std::optional<Container> standardVector(const SourceType &type) {
   return Container{.element = words[0].type->element, .ends = {words[1].offset, words[2].offset}};
 }
 
+/// Its name gives its length, unless a field does.
+std::optional<Container> standardSpan(const SourceType &type) {
+  static const llvm::Regex shape("^std::span<.*, ([0-9]+)[UL]*>$");
+  llvm::SmallVector<llvm::StringRef> parts;
+  if (!shape.match(type.name, &parts)) return std::nullopt;
+  Container container = {.isView = true};
+  for (const Leaf &word : leavesOf(type)) {
+    if (word.type->is(Kind::Pointer)) {
+      container.element = word.type->element;
+      container.data = word.offset;
+    } else {
+      container.extents.push_back(word.offset);
+    }
+  }
+  if (!container.element || (container.extents.empty() && parts[1].getAsInteger(10, container.unit)))
+    return std::nullopt;
+  return container;
+}
+
 /// Its name gives its rows and columns, with -1 for those that are fields.
 std::optional<Container> eigenMatrix(const SourceType &type) {
   static const llvm::Regex shape("^Eigen::(Matrix|Array)<.*, (-?[0-9]+), (-?[0-9]+), [0-9]+, -?[0-9]+, -?[0-9]+>$");
@@ -50,6 +69,7 @@ bool fieldsOverlap(const SourceType &record) {
 std::optional<Container> containerOf(const SourceType &type) {
   if (!type.is(Kind::Record)) return std::nullopt;
   if (type.element) return rustVector(type);
+  if (type.name.starts_with("std::span<")) return standardSpan(type);
   return type.name.starts_with("std::vector<") ? standardVector(type) : eigenMatrix(type);
 }
 

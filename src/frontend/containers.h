@@ -1,5 +1,6 @@
 #pragma once
-// The libraries' types that own one array: `std::vector`, Eigen's dynamic matrices, and Rust's `Vec`.
+// The libraries' types that stand for one array: `std::vector`, `std::span`, Eigen's dynamic matrices, and Rust's
+// `Vec`.
 
 #include "frontend/signature.h"
 
@@ -17,6 +18,8 @@ struct Container {
   std::vector<std::uint64_t> extents;
   std::uint64_t unit = 1;
   std::optional<std::uint64_t> capacity;
+  /// A copy of it has the same elements, and a constant one may write them.
+  bool isView = false;
 };
 
 std::optional<Container> containerOf(const SourceType &type);

@@ -92,11 +92,34 @@ unsigned widestIn(const MatrixSweeps &sweeps, Mode mode) {
   return mode == Mode::Vjp && llvm::any_of(sweeps.operands.primal.parameters, isBehindPointer) ? 1 : widestSweep;
 }
 
+/// The rows of an output are the floats that it has on entry, so it must end with the same.
+void keepingOutputsInPlace(Operands &operands, llvm::function_ref<void()> emit) {
+  Builder &builder = operands.frame.builder;
+  std::vector<std::tuple<unsigned, Value *, Value *>> places;
+  for (const auto [index, choice] : llvm::enumerate(operands.selection.choices)) {
+    if (!choice.output) continue;
+    if (floatContainerOf(operands.typeOf(index)))
+      places.emplace_back(index, operands.data(index), operands.count(index));
+    else if (differentiatedType(operands.typeOf(index)).isDescriptor)
+      places.emplace_back(index, operands.data(index), nullptr);
+  }
+  emit();
+  for (const auto &[index, data, count] : places) {
+    Value *differs = builder.compare(Predicate::Ne, operands.data(index), data);
+    if (count)
+      differs = builder.apply(Opcode::Or, {differs, builder.compare(Predicate::Ne, operands.count(index), count)});
+    operands.frame.failIf(differs, "the output '" + operands.primal.parameters[index].name +
+                                       "' must keep its size and its storage");
+  }
+}
+
 Value *emitMatrix(Operands &operands, const Generated &generated) {
   if (generated.isSparse) operands.frame.useWorkspace();
   MatrixSweeps sweeps(operands);
   sweeps.refuseOverlaps();
-  (generated.findsPattern ? findPattern : generated.isSparse ? fillSparse : fillDense)(sweeps, generated);
+  keepingOutputsInPlace(operands, [&] {
+    (generated.findsPattern ? findPattern : generated.isSparse ? fillSparse : fillDense)(sweeps, generated);
+  });
   return sweeps.result();
 }
 

@@ -84,8 +84,10 @@ Axis MatrixSweeps::axisOf(llvm::ArrayRef<unsigned> indices) {
 /// another.
 void MatrixSweeps::refuseOverlaps() {
   auto isCallers = [&](unsigned index) {
-    return index != Selection::resultIndex && pointeeOf(operands.typeOf(index)) && buffers[index] &&
-           !operands.values[index]->definedBy(Opcode::Alloca);
+    if (index == Selection::resultIndex || !buffers[index]) return false;
+    if (pointeeOf(operands.typeOf(index))) return !operands.values[index]->definedBy(Opcode::Alloca);
+    const std::optional<Container> container = floatContainerOf(operands.typeOf(index));
+    return container && container->isView;
   };
   auto startsBeforeEnd = [&](unsigned left, unsigned right) {
     Value *start = operands.data(left);
@@ -96,7 +98,7 @@ void MatrixSweeps::refuseOverlaps() {
   };
   auto isSeenWritten = [&](unsigned index) {
     return usesOf(frame.program, primal, index).written ||
-           (!elementOf(operands.typeOf(index)).isConst && usesOfElements(frame.program, primal, index).written);
+           (!operands.hasConstantElements(index) && usesOfElements(frame.program, primal, index).written);
   };
   std::vector<unsigned> written(selection.outputs.begin(), selection.outputs.end());
   for (unsigned index = 0; index < buffers.size(); ++index)
@@ -121,18 +123,21 @@ void MatrixSweeps::saveMemory() {
     const SourceType &type = operands.typeOf(index);
     const SourceType &element = operands.elementAt(index);
     const bool isContainer = floatContainerOf(type).has_value();
-    // To the analyses, a gradient that is differentiated again may write the elements where it adds their adjoints.
-    if (isContainer && elementOf(type).isConst) options.restored.push_back(index);
-    if (!(pointeeOf(type) || isContainer) || elementOf(type).isConst || !operands.hasCount(index) ||
+    if (const SourceType &own = differentiatedType(type); isContainer) {
+      if (!own.isConst)
+        save({operands.values[index], builder.size(static_cast<std::int64_t>(own.bytes))}, frame.slot(own));
+      // To the analyses, a gradient that is differentiated again may write even constant elements, where it adds their
+      // adjoints.
+      options.restored.push_back(index);
+    }
+    if (!(pointeeOf(type) || isContainer) || operands.hasConstantElements(index) || !operands.hasCount(index) ||
         contentsOf(element).pointers || element.is(Kind::Function) || !usesOf(frame.program, primal, index).mayWrite())
       continue;
     // This checks that an array is contiguous.
     if (!buffers[index]) operands.shadowOver(index, operands.data(index));
     const Span original = {operands.data(index), bytesOf(index)};
     save(original, operands.allocateLike(index));
-    if (const SourceType &own = differentiatedType(type); isContainer)
-      save({operands.values[index], builder.size(static_cast<std::int64_t>(own.bytes))}, frame.slot(own));
-    options.restored.push_back(index);
+    if (!isContainer) options.restored.push_back(index);
   }
   saveRootsOfPaths();
 }

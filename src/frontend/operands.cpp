@@ -56,6 +56,11 @@ const SourceType &Operands::elementAt(unsigned index) const {
   return container ? *container->element : elementOf(typeOf(index));
 }
 
+bool Operands::hasConstantElements(unsigned index) const {
+  const std::optional<Container> container = floatContainerOf(typeOf(index));
+  return (container && container->isView ? *container->element : elementOf(typeOf(index))).isConst;
+}
+
 static Value *wordAt(Builder &builder, Value *address, std::uint64_t offset) {
   return builder.offset(address, builder.size(static_cast<std::int64_t>(offset)));
 }

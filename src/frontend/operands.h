@@ -16,6 +16,7 @@ public:
   const SourceType &typeOf(unsigned index) const { return *primal.parameters[index].type; }
   /// What a parameter's elements are. Those of a container of floats are the floats.
   const SourceType &elementAt(unsigned index) const;
+  bool hasConstantElements(unsigned index) const;
   /// How many elements a parameter holds or addresses, as an i64; an error if that is not known.
   Value *count(unsigned index);
   bool hasCount(unsigned index) const;

@@ -64,7 +64,7 @@ private:
     if (!variable.parent) return variable.name;
     const std::size_t length = lengthOf(subject, point, index);
     return nameOf(*variable.parent, element / length) + variable.suffix +
-           (variable.rank == 0 ? "" : "[" + std::to_string(element % length) + "]");
+           (variable.rank == 0 && variable.unit == 1 ? "" : "[" + std::to_string(element % length) + "]");
   }
 
   std::string nameOf(const Coordinate &at) const {

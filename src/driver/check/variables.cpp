@@ -49,8 +49,8 @@ Target fortranArray(const SourceType &type) {
 Target ownedArray(const Container &owner) {
   Variable array = {.words = {{owner.data, true}},
                     .unit = owner.unit,
-                    .rank = std::max<unsigned>(owner.extents.size(), 1),
-                    .isAligned = owner.ends.empty() && !owner.capacity};
+                    .rank = owner.ends.empty() ? static_cast<unsigned>(owner.extents.size()) : 1,
+                    .isAligned = owner.ends.empty() && !owner.capacity && !owner.isView};
   for (const std::uint64_t end : owner.ends) array.words.push_back({end, true, owner.element->bytes, 1});
   for (const std::uint64_t extent : owner.extents) array.words.push_back({extent, false, 1, 1});
   if (owner.capacity) array.words.push_back({*owner.capacity, false, 1, 1});
