@@ -55,6 +55,23 @@ public func updateFloats<T>(inArray array: inout [T], _ transform: (Double) -> D
   }
 }
 
+@_silgen_name("irxc.detach.set") public func detach<T>(set: inout Set<T>) {
+  // A NaN is never found, and would be added again.
+  for var element in set where set.contains(element) {
+    detach(element: &element)
+    set.update(with: element)
+  }
+}
+
+@_silgen_name("irxc.detach.keys") public func detach<Key, Value>(keys dictionary: inout [Key: Value]) {
+  var detached: [Key: Value] = [:]
+  for (var key, value) in dictionary {
+    detach(element: &key)
+    detached[key] = value
+  }
+  dictionary = detached
+}
+
 @_silgen_name("irxc.shape.array")
 public func shape<V: AdditiveArithmetic, T>(array tangent: inout [V], like value: [T]) {
   tangent = [V](repeating: .zero, count: value.count)

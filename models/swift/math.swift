@@ -25,6 +25,7 @@ public func remainder(_ x: Float80, by y: Float80) -> Float80 { remainderl(x, y)
 @_silgen_name("remainder") func remainderInC(_ x: Double, _ y: Double) -> Double
 @_silgen_name("ldexp") func ldexpInC(_ x: Double, _ n: Int32) -> Double
 @_silgen_name("ldexpf") func ldexpInC(_ x: Float, _ n: Int32) -> Float
+@_silgen_name("ldexpl") func ldexpInC(_ x: Float80, _ n: Int32) -> Float80
 
 extension Double {
   @_semantics("irxc.replacement") public init(sign: FloatingPointSign, exponent: Int, significand: Double) {
@@ -46,6 +47,25 @@ extension Float {
   }
   public var nextUp: Float { @_semantics("irxc.replacement") get { nextafterf(self, .infinity) } }
   public var nextDown: Float { @_semantics("irxc.replacement") get { nextafterf(self, -.infinity) } }
+}
+
+extension Float80 {
+  @_semantics("irxc.replacement") public init(sign: FloatingPointSign, exponent: Int, significand: Float80) {
+    self = ldexpInC(sign == .minus ? -significand : significand, Int32(clamping: exponent))
+  }
+  public var significand: Float80 {
+    @_semantics("irxc.replacement") get { isFinite && self != 0 ? ldexpInC(magnitude, Int32(-exponent)) : magnitude }
+  }
+  public var nextUp: Float80 { @_semantics("irxc.replacement") get { nextafterl(self, .infinity) } }
+}
+
+/// Of Foundation, only the functions on this type are packed.
+public struct CGFloat {
+  public typealias NativeType = Double
+  var native: Double
+
+  public var significand: CGFloat { @_semantics("irxc.replacement") get { CGFloat(native: native.significand) } }
+  public var nextUp: CGFloat { @_semantics("irxc.replacement") get { CGFloat(native: native.nextUp) } }
 }
 
 extension FloatingPointClassification {

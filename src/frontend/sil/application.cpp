@@ -58,6 +58,20 @@ std::vector<Ty> typesInside(Lowering &lowering, Ty opened) {
   return types;
 }
 
+void noteCallOnOpened(Lowering &lowering, const Application &application, Ty opened) {
+  const Callee &callee = *application.function.callee;
+  if (callee.kind != Callee::Kind::Function && callee.kind != Callee::Kind::Requirement) return;
+  auto targetOf = [&types = lowering.types, callee, opened, written = application.typeArguments](Ty type) {
+    std::vector<Ty> arguments = written;
+    for (Ty &argument : arguments) argument = types.replace(argument, opened, type);
+    const bool isSettled =
+        !type->is(Kind::Existential) && llvm::none_of(arguments, std::mem_fn(&SwiftType::findOpened));
+    return isSettled ? findTarget(types, callee, arguments) : Target();
+  };
+  for (const llvm::SetVector<Ty> *candidates : {&lowering.knowledge.classes, &lowering.knowledge.erased})
+    lowering.out.translator.noteDynamicCall(*candidates, opened, lowering.out.location, targetOf);
+}
+
 void dispatchMethod(Lowering &lowering, const Application &application, VisitTarget visit) {
   const Callee &callee = *application.function.callee;
   const ArrayRef<Signature::Slot> parameters = application.call.signature.parameters;
@@ -66,7 +80,11 @@ void dispatchMethod(Lowering &lowering, const Application &application, VisitTar
       parameters.back().type->is(Kind::Metatype) ? parameters.back().type->arguments.front() : parameters.back().type;
   const ArrayRef<Ty> all = application.typeArguments;
   const ArrayRef<Ty> own = all.drop_front(std::min(all.size(), declared->arguments.size()));
-  auto targetOf = [&](Ty type) { return findMethod(lowering.types, callee, type, own); };
+  auto targetOf = [&types = lowering.types, callee, own = own.vec()](Ty type) {
+    return findMethod(types, callee, type, own);
+  };
+  if (!callee.selfId->isConstant())
+    lowering.out.translator.noteDynamicCall(lowering.knowledge.classes, callee.self, lowering.out.location, targetOf);
   std::vector<Ty> cases = subtypes(lowering.types, lowering.knowledge.classes, callee.self);
   if (!cases.empty() && llvm::all_equal(llvm::map_to_vector(cases, targetOf))) cases.resize(1);
   lowering.out.switchOnType(callee.selfId, cases, [&](Ty type) { visit(targetOf(type), application.call); });
@@ -109,7 +127,9 @@ Application::Application(Lowering &lowering)
   lowering.in.expect(":");
   lowering.in.expect("$");
   syntax = &lowering.knowledge.readType(lowering.in);
-  call.signature = lowering.types.resolveSignature(*syntax, lowering.scope, typeArguments);
+  // A function that is known by name has generic parameters of its own, and none of its caller's.
+  call.signature = lowering.types.resolveSignature(
+      *syntax, function.callee ? lowering.scope.withoutNamesakes() : lowering.scope, typeArguments);
 }
 
 void separateError(Emitter &out, Call &call) {
@@ -125,6 +145,11 @@ void separateError(Emitter &out, Call &call) {
     throw Refusal("cannot read this SIL: a call has the wrong number of operands");
 }
 
+Target findTarget(TypeContext &types, const Callee &callee, const std::vector<Ty> &typeArguments) {
+  return callee.kind == Callee::Kind::Function ? findFunction(types, *callee.entity, typeArguments)
+                                               : findWitness(types, callee, typeArguments);
+}
+
 void dispatch(Lowering &lowering, const Application &application, VisitTarget visit) {
   if (dependsOnSelf(application)) {
     const Ty declared = application.typeArguments[application.selfPositions.front()];
@@ -137,6 +162,7 @@ void dispatch(Lowering &lowering, const Application &application, VisitTarget vi
     if (!opened) continue;
     Value *id = lowering.openedIds.lookup(opened);
     if (!id) throw Refusal("cannot read this SIL: an existential is used before it is opened");
+    if (!id->isConstant()) noteCallOnOpened(lowering, application, opened);
     lowering.out.switchOnType(id, typesInside(lowering, opened), [&](Ty type) {
       dispatch(lowering, withOpenedType(lowering, application, opened, type), visit);
     });
@@ -145,10 +171,8 @@ void dispatch(Lowering &lowering, const Application &application, VisitTarget vi
   const Callee &callee = *application.function.callee;
   switch (callee.kind) {
   case Callee::Kind::Function:
-    visit(findFunction(lowering.types, *callee.entity, application.typeArguments), application.call);
-    break;
   case Callee::Kind::Requirement:
-    visit(findWitness(lowering.types, callee, application.typeArguments), application.call);
+    visit(findTarget(lowering.types, callee, application.typeArguments), application.call);
     break;
   case Callee::Kind::Method: dispatchMethod(lowering, application, visit); break;
   case Callee::Kind::SwiftDerivative:

@@ -22,6 +22,9 @@ struct Application {
 /// Takes the error's address out of the operands, or makes room for it.
 void separateError(Emitter &out, Call &call);
 
+/// For a function or a requirement.
+Target findTarget(TypeContext &types, const Callee &callee, const std::vector<Ty> &typeArguments);
+
 using VisitTarget = llvm::function_ref<void(const Target &, const Call &)>;
 /// Visits each function that the call may reach, in a block of its own.
 void dispatch(Lowering &lowering, const Application &application, VisitTarget visit);

@@ -66,6 +66,8 @@ public:
     if (given.signature.results.size() != call.signature.results.size()) mismatch();
     const SilValue *next = given.operands.data();
     for (const auto [from, to] : llvm::zip_equal(given.signature.results, call.signature.results)) {
+      out.types.requireNoMixUp(to.type, from.type);
+      if (from.convention.indirect) out.types.requireNoMixUp(next->type, from.type);
       places.push_back(from.convention.indirect ? *next++
                        : to.convention.indirect ? out.temporary(to.type)
                                                 : SilValue());
@@ -109,6 +111,7 @@ private:
         continue;
       }
       if (rest.empty()) mismatch();
+      out.types.requireNoMixUp(next->type, to.type);
       call.operands.push_back(convert(*next++, rest.consume_front().convention, to.convention));
     }
     if (!rest.empty()) mismatch();

@@ -83,9 +83,9 @@ SilValue makeClosure(Emitter &out, const SilValue &callee, const std::vector<Ty>
   remaining.parameters.resize(signature.parameters.size() - captures.size());
   const Abi abi(out.translator.layouts, remaining, Abi::Form::Closure);
   const std::optional<Target> target = targetOf(out, callee, typeArguments);
-  const std::string name = target ? out.translator.nameOf(*target) + ".closure" + (isOnStack ? ".stack" : "") +
-                                        std::to_string(captures.size())
-                                  : out.translator.freshKey("closure");
+  const std::string name =
+      target ? Translator::nameOf(*target) + ".closure" + (isOnStack ? ".stack" : "") + std::to_string(captures.size())
+             : out.translator.freshKey("closure");
   const Function &code =
       out.translator.closure(name, abi, out.location, [=](Emitter &inside, ArrayRef<Value *> arguments) {
         emitBody(inside, held, signature, remaining, target, arguments);

@@ -5,6 +5,7 @@
 //
 // Parameters that it leaves out get their derivatives from another such attribute, or else from the original body.
 
+#include "frontend/sil/constants.h"
 #include "frontend/sil/derivatives.h"
 #include "frontend/sil/tangents.h"
 

@@ -1,8 +1,8 @@
 #include "frontend/sil/derivatives.h"
 
 #include "frontend/program.h"
+#include "frontend/sil/constants.h"
 #include "frontend/sil/sil.h"
-#include "frontend/sil/tangents.h"
 #include "ir/rewrite.h"
 
 namespace irxc::sil {
@@ -60,7 +60,7 @@ void emitNonVarying(Emitter &out, const Function &original, const Call &own, Arr
     const SilValue place = slot.convention.indirect
                                ? *nextAddress++
                                : out.spill({slot.type, Values(ArrayRef(results).slice(first, count))});
-    unlessThrown([&] { detachInPlace(out, place); });
+    unlessThrown([&] { applyNoDerivative(out, place); });
     if (!slot.convention.indirect) llvm::copy(out.read(place).leaves, results.begin() + first);
     first += count;
   }
@@ -113,6 +113,12 @@ void requireNoneInlined(ArrayRef<Differentiability> all) {
   }
 }
 
+bool isLoweredAsWritten(const Knowledge &knowledge, const Entity &entity) {
+  return !entity.body.empty() && llvm::none_of(knowledge.differentiability, [&](const Differentiability &entry) {
+    return (entry.vjp || entry.jvp) && entry.symbol == entity.symbol();
+  });
+}
+
 const Function *withDerivativeAttributes(Emitter &caller, const Target &target) {
   Translator &translator = caller.translator;
   const Entity &entity = *target.entity;
@@ -130,7 +136,7 @@ const Function *withDerivativeAttributes(Emitter &caller, const Target &target) 
       emitCustomDerivative(out, target, customs, own);
   };
   const Abi abi(translator.layouts, signature, Abi::Form::Direct);
-  const std::string name = entity.displayName() + "#attributed " + translator.nameOf(target);
+  const std::string name = entity.displayName() + "#attributed " + Translator::nameOf(target);
   const Function *standIn = &translator.helper(name, abi.parameters, abi.results, fill);
   if (!customs.empty()) translator.customDerivatives.insert(standIn);
   return standIn;

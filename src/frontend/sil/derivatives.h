@@ -21,5 +21,7 @@ void emitCustomDerivative(Emitter &out, const Target &target, llvm::ArrayRef<con
 void requireFirstOrder(Function &root, bool isSecondOrder, const llvm::DenseSet<const Function *> &customs);
 /// Refuses if a side effect would happen twice.
 void requireRepeatable(const Translator &translator);
+/// Whether every call of it needs its body, with no `@derivative(of:)` in the way.
+bool isLoweredAsWritten(const Knowledge &knowledge, const Entity &entity);
 
 } // namespace irxc::sil

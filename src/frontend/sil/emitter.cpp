@@ -1,6 +1,6 @@
 #include "frontend/sil/emitter.h"
 
-#include "frontend/sil/tangents.h"
+#include "frontend/sil/constants.h"
 
 namespace irxc::sil {
 
@@ -207,7 +207,7 @@ SilValue Emitter::field(const SilValue &object, const Layout::Member &member) {
 
 void Emitter::noteWrite(const SilValue &address) {
   if (!address.field.empty()) translator.knowledge.modifiedFields.insert(address.field);
-  if (address.frozenField) detachInPlace(*this, *address.frozenField);
+  if (address.frozenField) applyNoDerivative(*this, *address.frozenField);
 }
 
 SilValue Emitter::makeEnum(Ty type, std::size_t index, ArrayRef<Value *> payload) {

@@ -1,6 +1,7 @@
 #include "frontend/sil/intrinsics.h"
 
 #include "frontend/program.h"
+#include "frontend/sil/constants.h"
 #include "frontend/sil/tangents.h"
 
 namespace irxc::sil {

@@ -22,7 +22,7 @@ constexpr std::size_t specializations = 20'000;
 /// one another. The second counts all from the second turn on, and ends a recursion that branches.
 constexpr unsigned recursionDepth = 8;
 constexpr unsigned recursiveSpecializations = 50;
-/// Each translation finds the types that are made in the methods of those that the last one found.
+/// Each round finds the types that are made in the methods of those that the last one found.
 constexpr unsigned rounds = 100;
 
 } // namespace irxc::sil::limits

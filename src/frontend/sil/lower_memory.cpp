@@ -28,6 +28,7 @@ void load(Lowering &lowering) {
 
 void overwrite(Lowering &lowering, const SilValue &value, const SilValue &address, bool holdsValue) {
   Emitter &out = lowering.out;
+  lowering.types.requireNoMixUp(value.type, address.type);
   const bool releases = holdsValue && !out.layoutOf(address.type).isTrivial();
   const SilValue old = releases ? out.read(address) : SilValue();
   out.write(value, address);

@@ -1,7 +1,7 @@
 // Literals, aggregates, enums, and the instructions that change nothing but a type or an ownership.
 
+#include "frontend/sil/constants.h"
 #include "frontend/sil/lowering.h"
-#include "frontend/sil/tangents.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -67,7 +67,7 @@ void stringLiteral(Lowering &lowering) {
 }
 
 void aggregate(Lowering &lowering) {
-  SilValue whole = {lowering.in.sees("$") ? lowering.type() : nullptr};
+  SilValue whole = {lowering.in.sees("$") ? lowering.valueType().type : nullptr};
   std::vector<Ty> elements;
   for (const SilValue &part : lowering.operandList()) {
     whole.leaves.append(part.leaves);
@@ -83,7 +83,7 @@ void aggregate(Lowering &lowering) {
   for (const Layout::Member &member : layout.members) {
     if (!member.noDerivative) continue;
     const SilValue field = lowering.out.spill(lowering.out.project(whole, member));
-    detachInPlace(lowering.out, field);
+    applyNoDerivative(lowering.out, field);
     llvm::copy(lowering.out.read(field).leaves, whole.leaves.begin() + member.firstLeaf);
   }
   lowering.define(whole);
@@ -112,7 +112,7 @@ const Layout &enumLayout(Lowering &lowering, Ty type) {
 }
 
 void enumCase(Lowering &lowering) {
-  const Ty type = lowering.type();
+  const Ty type = lowering.valueType().type;
   const std::size_t index = lowering.member(enumLayout(lowering, type));
   const bool hasPayload = lowering.in.accept(",") && (lowering.in.sees("%") || lowering.in.sees("undef"));
   const SilValue payload = hasPayload ? lowering.operand() : SilValue();

@@ -34,7 +34,7 @@ std::vector<SilValue> Lowering::declareArguments(const SilBlock &block, std::vec
     names.push_back(in.expectWord());
     in.expect(":");
     while (in.accept("@")) in.word();
-    arguments.push_back(silType());
+    arguments.push_back(valueType());
   }
   in = outer;
   return arguments;
@@ -168,6 +168,12 @@ SilValue Lowering::silType() {
   return {.type = formalType(), .isAddress = isAddress};
 }
 
+SilValue Lowering::valueType() {
+  if (in.sees("$*")) return silType();
+  in.expect("$");
+  return {types.resolveObject(knowledge.readType(in), scope)};
+}
+
 std::vector<Ty> Lowering::typeArguments() {
   std::vector<Ty> arguments;
   if (!in.accept("<")) return arguments;
@@ -225,7 +231,9 @@ Successor Lowering::successor(StringRef label, ArrayRef<SilValue> arguments) {
       SilValue &value = values[names[index]] = argument;
       for (const Type &type : value.isAddress ? Types{Type::pointer()} : out.layoutOf(value.type).leafTypes())
         value.leaves.push_back(block->addArgument(type));
-      if (index < arguments.size()) value.memory = arguments[index].memory;
+      if (index >= arguments.size()) continue;
+      types.requireNoMixUp(arguments[index].type, value.type);
+      value.memory = arguments[index].memory;
     }
     pending.push_back(&target);
   }

@@ -61,7 +61,9 @@ public:
   /// `$T` or `$*T`, as a value with no leaves.
   SilValue silType();
   Ty type() { return silType().type; }
-  /// The same without the dollar sign.
+  /// Likewise for the type of a value, rather than of a place.
+  SilValue valueType();
+  /// `type` without the dollar sign.
   Ty formalType() { return types.resolve(knowledge.readType(in), scope); }
   std::vector<Ty> typeArguments();
   /// The field or case of `layout` that `#Type.name` names.

@@ -1,6 +1,6 @@
 #include "frontend/sil/marshal.h"
 
-#include "frontend/sil/tangents.h"
+#include "frontend/sil/constants.h"
 
 namespace irxc::sil {
 namespace {
@@ -118,7 +118,7 @@ void Marshaller::copyFieldsIn(const Layout &layout, const SourceType &view, Valu
     const SourceType::Field *field = fieldFor(view, layout, member);
     if (!field) continue;
     out.write(copyIn(member.type, *field->type, out.at(from, field->offset)), out.project(to, member));
-    if (member.noDerivative) detachInPlace(out, out.project(to, member));
+    if (member.noDerivative) applyNoDerivative(out, out.project(to, member));
   }
 }
 

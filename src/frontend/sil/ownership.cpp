@@ -96,6 +96,10 @@ void destroyObject(Emitter &out, Ty referent, Value *object) {
   std::vector<Ty> cases = referent->is(Kind::Function) || referent->isKeyPath()
                               ? knowledge.contexts.getArrayRef().vec()
                               : subtypes(out.types, isBoxed ? knowledge.erased : knowledge.classes, referent);
+  if (out.types.isReference(referent) && !referent->isKeyPath())
+    out.translator.noteDynamicCall(knowledge.classes, referent, nullptr, [&types = out.types](Ty type) {
+      return type->isArrayStorage() ? Target() : findDeallocator(types, type);
+    });
   const bool someOwnNothing = std::erase_if(cases, [&](Ty type) { return ownsNothing(out, objectType(type)); }) > 0;
   auto visit = [&](Ty type) { destroyExactly(out, objectType(type), object); };
   auto justFree = [&] { out.free(object); };

@@ -59,6 +59,7 @@ public:
       else if (takesAll)
         addUnrequested(entry);
     std::unique_ptr<Module> module = translateWhatCanBe();
+    llvm::append_range(warnings, latestWarnings);
     finish(*module);
     return module;
   }
@@ -153,9 +154,10 @@ private:
           throw Error(root.entry.function.location, refusal.what());
         }
       }
-      translator.finish();
+      if (!translator.finish()) break;
       requireRepeatable(translator);
       customDerivatives = translator.customDerivatives;
+      latestWarnings = llvm::to_vector(llvm::make_second_range(translator.warnings));
       if (knowledge.size() == known) return module;
     }
     throw Error(chosen.front().entry.function.location, "this reaches a chain of over " +
@@ -246,7 +248,17 @@ private:
   /// The requests for derivatives of those.
   std::vector<Request> chained;
   llvm::DenseSet<const Function *> customDerivatives;
+  /// Of the last translation.
+  llvm::SmallVector<Diagnostic, 0> latestWarnings;
 };
+
+/// The prelude replaces CGFloat's functions that work on bits, but swiftc inlines them unless it is told not to.
+void requireReplaceable(const Sources &sources, const SilFile &file) {
+  for (const Entity &function : file.functions)
+    if (function.swiftName().starts_with("CGFloat.") &&
+        sources.function(function.symbol())->file->origin == SilFile::Origin::Prelude)
+      throw CallsInlinedAway(function.location(), "swiftc has inlined the calls of '" + function.displayName() + "'");
+}
 
 } // namespace
 } // namespace sil
@@ -260,6 +272,8 @@ std::unique_ptr<Module> importSil(llvm::ArrayRef<SilInput> inputs, const Request
     std::erase(text, '\r');
     sources.add(llvm::MemoryBuffer::getMemBufferCopy(text, input.fileName), sil::SilFile::Origin::User);
     keepsCalls &= input.keepsCalls || sources.files.back().isRaw;
+    // Only a source can be compiled again. In other SIL, such bits are refused if a derivative reaches them.
+    if (!keepsCalls && input.fileName.ends_with(".swift")) sil::requireReplaceable(sources, sources.files.back());
   }
   try {
     sil::Importer importer(sources, requests, warnings);

@@ -39,6 +39,7 @@ struct Entity {
   std::string displayName() const;
   const TypeSyntax &type() const;
   bool isGeneric() const;
+  bool isCoroutine() const { return type().function && type().function->isCoroutine; }
   Location location() const;
 };
 

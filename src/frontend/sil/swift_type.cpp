@@ -3,6 +3,7 @@
 #include "frontend/sil/swift_type.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -74,9 +75,11 @@ std::vector<Signature::Slot> Signature::returned() const {
 }
 
 Ty TypeContext::get(Kind kind, std::vector<Ty> arguments, StringRef name, const Declaration *declaration) {
-  std::string key = std::to_string(static_cast<int>(kind)) + name.str();
-  if (declaration && declaration->file->isUser()) key += '!';
-  for (const Ty argument : arguments) key += ' ' + std::to_string(argument->id);
+  llvm::SmallString<64> key = name;
+  key.push_back(declaration && declaration->file->isUser() ? '!' : ' ');
+  key.push_back(static_cast<char>(kind));
+  for (const Ty argument : arguments)
+    key.append(StringRef(reinterpret_cast<const char *>(&argument->id), sizeof(unsigned)));
   if (const Ty known = unique.lookup(key)) return known;
   const auto id = static_cast<unsigned>(types.size() + 1);
   SwiftType type = {kind, declaration, name.str(), std::move(arguments), id, 1, lineage};
@@ -164,7 +167,10 @@ Ty TypeContext::findMember(Ty base, StringRef name, const std::vector<Ty> &argum
 }
 
 Ty TypeContext::resolveName(const TypeSyntax &syntax, const Scope &scope) {
-  if (const Ty bound = scope.find(syntax.name)) return bound;
+  if (const Ty bound = scope.find(syntax.name)) {
+    noteNamesake(syntax.name, bound, scope);
+    return bound;
+  }
   // A value as a generic argument.
   if (!syntax.name.empty() && llvm::isDigit(syntax.name.front())) return builtin(syntax.name);
   if (syntax.name == "Any") return get(Kind::Existential);
@@ -286,10 +292,13 @@ Signature TypeContext::resolveSignature(const TypeSyntax &syntax, Scope scope, A
   if (function.isAsync) throw Refusal("async functions are not supported");
   scope.bind(function.generics, arguments);
   Signature signature = {.isCoroutine = function.isCoroutine};
-  for (const TypeSyntax &parameter : function.parameters)
-    signature.parameters.push_back({resolve(parameter, scope), parameter.convention});
+  auto slotFor = [&](const TypeSyntax &slot) {
+    return Signature::Slot{slot.convention.indirect ? resolve(slot, scope) : resolveObject(slot, scope),
+                           slot.convention};
+  };
+  for (const TypeSyntax &parameter : function.parameters) signature.parameters.push_back(slotFor(parameter));
   for (const TypeSyntax &result : function.results) {
-    const Signature::Slot slot = {resolve(result, scope), result.convention};
+    const Signature::Slot slot = slotFor(result);
     switch (slot.convention.part) {
     case Convention::Part::Ordinary: signature.results.push_back(slot); break;
     case Convention::Part::Yield: signature.yields.push_back(slot); break;

@@ -5,6 +5,7 @@
 #include "frontend/sil/sources.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 
 #include <optional>
 #include <set>
@@ -76,6 +77,8 @@ struct Scope {
 
   Ty find(llvm::StringRef name) const;
   void bind(const Generics &generics, llvm::ArrayRef<Ty> arguments);
+  /// Less the generic parameters that have the name of a user's type.
+  Scope withoutNamesakes() const;
 };
 
 /// A function's type.
@@ -115,6 +118,11 @@ public:
   Ty replace(Ty type, Ty from, Ty to);
 
   Ty resolve(const TypeSyntax &syntax, const Scope &scope);
+  std::vector<Ty> resolveAll(llvm::ArrayRef<TypeSyntax> list, const Scope &scope);
+  /// For a value that is not in memory, which is of a generic parameter's type only if that is a class.
+  Ty resolveObject(const TypeSyntax &syntax, const Scope &scope);
+  /// Refuses two types that should agree, if they show that a user's type was taken for a generic parameter.
+  void requireNoMixUp(Ty given, Ty wanted);
   Signature resolveSignature(const TypeSyntax &syntax, Scope scope, llvm::ArrayRef<Ty> arguments);
   /// Where the members of a nominal type are declared.
   Scope scopeOf(Ty nominal);
@@ -166,7 +174,7 @@ private:
   Ty resolveMember(const TypeSyntax &syntax, const Scope &scope);
   Ty resolveTuple(const TypeSyntax &syntax, const Scope &scope);
   Ty resolveOpaque(const TypeSyntax &syntax, const Scope &scope);
-  std::vector<Ty> resolveAll(llvm::ArrayRef<TypeSyntax> list, const Scope &scope);
+  void noteNamesake(llvm::StringRef parameter, Ty bound, const Scope &scope);
   Ty findMember(Ty base, llvm::StringRef name, const std::vector<Ty> &arguments);
   llvm::ArrayRef<Conformance> conformancesOf(Ty type) const;
   Scope scopeOf(const Conformance &conformance, Ty type);
@@ -185,6 +193,8 @@ private:
   llvm::DenseMap<Ty, std::set<std::string>> labellings;
   llvm::DenseMap<Ty, Ty> superclasses;
   llvm::DenseMap<const Declaration *, const Entity *> vtables;
+  /// The user's types whose names have been read as generic parameters.
+  llvm::DenseSet<const Declaration *> hiddenTypes;
   /// Of `resolve`, which cyclic aliases in a damaged file would not leave.
   unsigned depth = 0;
 };

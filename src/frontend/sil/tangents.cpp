@@ -69,21 +69,6 @@ void pairUp(Emitter &out, const SilValue &tangent, const SilValue &value, Access
   }
 }
 
-void detachSlicesAndDictionaries(Emitter &out, const SilValue &address) {
-  const Ty type = address.type;
-  if (out.layoutOf(type).isTrivial()) return;
-  const bool isSlice = type->isStandard("ArraySlice");
-  if (!isSlice && !type->isStandard("Dictionary")) {
-    for (const Layout::Member &member : out.layoutOf(type).members)
-      if (!member.noDerivative) detachSlicesAndDictionaries(out, out.project(address, member));
-  } else if (mayHoldFloats(out.translator.layouts, type->arguments.back())) {
-    const Target detach =
-        out.translator.prelude(isSlice ? "irxc.detach.slice" : "irxc.detach.dictionary", type->arguments);
-    // The storage is null in the payload of an enum's other cases, and while a dictionary lends it out.
-    out.when(out.isNonZero(out.read(address).leaves.front()), [&] { out.callTarget(detach, {address}); });
-  }
-}
-
 class PairWalker {
 public:
   PairWalker(Emitter &out, Access access, Visit visit) : out(out), access(access), visit(visit) {}
@@ -176,11 +161,6 @@ void updateFloats(Emitter &out, const SilValue &address, llvm::function_ref<Valu
     out.when(out.isNonZero(load()),
              [&] { out.callTarget(out.translator.prelude(forArrays, leaf.array->arguments), operands); });
   }
-}
-
-void detachInPlace(Emitter &out, const SilValue &address) {
-  updateFloats(out, address, [&](Value *value) { return out.apply(Opcode::Detach, value); }, "irxc.detach.array", {});
-  detachSlicesAndDictionaries(out, address);
 }
 
 void shapeLike(Emitter &out, const SilValue &tangent, const SilValue &value) {

@@ -14,9 +14,6 @@ bool holdsReferences(Layouts &layouts, Ty type);
 /// Replaces each float at `address`, and calls the prelude's `forArrays` on each array there, with `extra`.
 void updateFloats(Emitter &out, const SilValue &address, llvm::function_ref<Value *(Value *)> transform,
                   llvm::StringRef forArrays, llvm::ArrayRef<SilValue> extra);
-/// Cuts the floats at `address` off from their derivatives, with those in its arrays, slices and dictionaries' values.
-/// Instances are left as they are.
-void detachInPlace(Emitter &out, const SilValue &address);
 
 /// Gives the arrays and optionals in `tangent`, which is zero, the shapes of those in `value`.
 void shapeLike(Emitter &out, const SilValue &tangent, const SilValue &value);

@@ -2,6 +2,7 @@
 
 #include "bridge/externals.h"
 #include "frontend/sil/derivatives.h"
+#include "frontend/sil/forecast.h"
 #include "frontend/sil/intrinsics.h"
 #include "frontend/sil/lowering.h"
 
@@ -14,6 +15,7 @@ using llvm::ArrayRef;
 using llvm::StringRef;
 
 constexpr std::size_t longestName = 60;
+constexpr std::size_t specializationsBeforeForecast = 1000;
 
 Abi::Abi(Layouts &layouts, const Signature &signature, Form form) {
   auto add = [&](Types &types, const Signature::Slot &slot) {
@@ -56,6 +58,11 @@ bool Knowledge::hasOwnDeinit(Ty type) {
   return calls > (types.superclass(type) ? 1 : 0);
 }
 
+Translator::Translator(Knowledge &knowledge, Module &module)
+    : knowledge(knowledge), types(knowledge.types), layouts(knowledge.layouts), module(module) {}
+
+Translator::~Translator() = default;
+
 Signature Translator::signatureOf(const Target &target) {
   return types.resolveSignature(target.entity->type(), {target.entity->file}, target.arguments);
 }
@@ -66,10 +73,10 @@ Target Translator::prelude(StringRef symbol, std::vector<Ty> arguments) const {
   return {entity, std::move(arguments)};
 }
 
-std::string Translator::nameOf(const Target &target) const {
-  std::string symbol = target.entity->symbol().str();
-  if (target.arguments.empty()) return symbol;
-  return symbol + "<" + llvm::join(llvm::map_range(target.arguments, uniqueName), ", ") + ">";
+std::string Translator::nameOf(const Target &target) {
+  std::string name = target.entity->symbol().str();
+  for (const Ty argument : target.arguments) name += "#" + std::to_string(argument->id);
+  return name;
 }
 
 std::string Translator::freeName(const std::string &stem) {
@@ -86,9 +93,18 @@ Function &Translator::declare(const std::string &key, StringRef name, const Type
   return function;
 }
 
+bool Translator::needsTooManySpecializations() {
+  if (specializations.size() < specializationsBeforeForecast) return false;
+  const std::size_t unseen = forecast ? 1 : specializations.size();
+  if (!forecast) forecast = std::make_unique<Forecast>(knowledge);
+  for (const Target &target : ArrayRef(specializations).take_back(unseen)) forecast->add(target);
+  return specializations.size() > limits::specializations || forecast->isPastLimit();
+}
+
 const Lineage *Translator::admit(const Target &target) {
   if (target.arguments.empty()) return nullptr;
-  if (++specializations > limits::specializations)
+  specializations.push_back(target);
+  if (needsTooManySpecializations())
     throw Refusal("generic code needs over " + llvm::Twine(limits::specializations) + " specializations");
   Lineage own = {target.entity};
   for (const Ty argument : target.arguments)
@@ -115,9 +131,9 @@ Function &Translator::instance(const Target &target, const Location &site) {
   const std::string name = nameOf(target);
   if (Function *known = functions.lookup(name + context)) return *known;
   const Entity &entity = *target.entity;
+  if (entity.isCoroutine()) throw Refusal("cannot read this SIL: a coroutine is called as a function");
   const Lineage *lineage = admit(target);
   const Signature signature = signatureOf(target);
-  if (signature.isCoroutine) throw Refusal("cannot read this SIL: a coroutine is called as a function");
   const Abi abi(layouts, signature, Abi::Form::Direct);
   Function &function = declare(name, entity.displayName(), abi.parameters, abi.results);
   function.sourceName = entity.displayName();
@@ -206,7 +222,7 @@ void Translator::run(const Job &job) {
   }
 }
 
-void Translator::finish() {
+void Translator::runJobs() {
   while (!jobs.empty()) {
     for (; !jobs.empty(); jobs.pop_front()) run(jobs.front());
     std::erase_if(closures, [&](const auto &closure) {
@@ -214,9 +230,44 @@ void Translator::finish() {
       return calledClosures.contains(closure.first);
     });
   }
+}
+
+void Translator::noteDynamicCall(const llvm::SetVector<Ty> &candidates, Ty bound, const Location &site,
+                                 FindTarget findTarget) {
+  dynamicCalls.push_back(
+      {&candidates, candidates.size(), bound, site, std::move(findTarget), origin, context, types.lineage});
+}
+
+void Translator::follow(DynamicCall &call) {
+  origin = call.origin;
+  context = call.context;
+  const llvm::SaveAndRestore inside(types.lineage, call.lineage);
+  while (call.followed < call.candidates->size()) {
+    const Ty type = (*call.candidates)[call.followed++];
+    try {
+      const Target target = types.isSubtype(type, call.bound) ? call.findTarget(type) : Target();
+      if (target.entity && isLoweredAsWritten(knowledge, *target.entity)) instance(target, call.site);
+    } catch (const Refusal &) {
+      continue; // A coroutine, or a fault that the next translation finds at its place.
+    }
+  }
+}
+
+bool Translator::finish() {
+  runJobs();
+  auto isBehind = [](const DynamicCall &call) { return call.followed < call.candidates->size(); };
+  for (unsigned round = 0; llvm::any_of(dynamicCalls, isBehind); ++round) {
+    if (round == limits::rounds) return false;
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
+    for (std::size_t next = 0; next < dynamicCalls.size(); ++next) {
+      follow(dynamicCalls[next]);
+      runJobs();
+    }
+  }
   for (const Job &job : llvm::make_second_range(closures)) Emitter(*this, *job.function).trap();
   closures.clear();
   context.clear();
+  return true;
 }
 
 } // namespace irxc::sil

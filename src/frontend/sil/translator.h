@@ -7,6 +7,7 @@
 #include "frontend/sil/layout.h"
 #include "ir/builder.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringSet.h>
 
@@ -16,6 +17,7 @@
 namespace irxc::sil {
 
 class Emitter;
+class Forecast;
 
 /// A function with its generic parameters bound.
 struct Target {
@@ -100,8 +102,11 @@ class Translator {
 public:
   using Fill = std::function<void(Emitter &, llvm::ArrayRef<Value *> arguments)>;
 
-  Translator(Knowledge &knowledge, Module &module)
-      : knowledge(knowledge), types(knowledge.types), layouts(knowledge.layouts), module(module) {}
+  /// Gives no entity for a type that the call does not apply to.
+  using FindTarget = std::function<Target(Ty)>;
+
+  Translator(Knowledge &knowledge, Module &module);
+  ~Translator();
 
   Signature signatureOf(const Target &target);
   /// The prelude's function with that symbol.
@@ -118,12 +123,16 @@ public:
   Function &external(const std::string &name, const Types &parameters, const Types &results);
   Value *stringConstant(const std::string &text);
   /// A name for a specialization, which no other has.
-  std::string nameOf(const Target &target) const;
+  static std::string nameOf(const Target &target);
   /// A key for a helper or a closure that only one place uses.
   std::string freshKey(llvm::StringRef stem) const { return (stem + "#" + llvm::Twine(functions.size())).str(); }
   /// Counts a coroutine that is inlined in the function being written.
   void noteInlining();
-  void finish();
+  /// Says that a call switches over the subtypes of `bound` among `candidates`. Its targets for those that are learnt
+  /// later are lowered in this translation too, so that a chain of types does not take one for each link.
+  void noteDynamicCall(const llvm::SetVector<Ty> &candidates, Ty bound, const Location &site, FindTarget findTarget);
+  /// Lowers all that is declared. False if that leads to too long a chain of types.
+  bool finish();
   bool isInDerivativeOf(const Entity &entity) const { return llvm::StringRef(context).contains(contextFor(entity)); }
   static std::string contextFor(const Entity &entity) { return (" in " + entity.symbol() + ";").str(); }
   /// Places a refusal in the user's code, at `location` or else where that calls into the library.
@@ -139,6 +148,8 @@ public:
   llvm::SetVector<Function *> repeated;
   /// The functions that assign to a global or to a property of an instance.
   llvm::DenseSet<const Function *> withSideEffects;
+  /// One for each type.
+  llvm::MapVector<Ty, Diagnostic> warnings;
   /// Names the functions whose `@derivative(of:)` the code being written is reached from. Each context has its own
   /// copies.
   std::string context;
@@ -157,6 +168,17 @@ private:
     /// Of the types that it makes.
     const Lineage *lineage = nullptr;
   };
+  struct DynamicCall {
+    const llvm::SetVector<Ty> *candidates = nullptr;
+    /// How many of those it has been followed for.
+    std::size_t followed = 0;
+    Ty bound = nullptr;
+    Location site;
+    FindTarget findTarget;
+    Origin origin;
+    std::string context;
+    const Lineage *lineage = nullptr;
+  };
 
   /// `Module::freeName`, without trying again the numbers that are taken.
   std::string freeName(const std::string &stem);
@@ -164,7 +186,10 @@ private:
   Function &declare(const std::string &key, llvm::StringRef name, const Types &parameters, const Types &results);
   /// Refuses a specialization that is past a limit, and returns the lineage of the types that it makes.
   const Lineage *admit(const Target &target);
+  bool needsTooManySpecializations();
   void run(const Job &job);
+  void runJobs();
+  void follow(DynamicCall &call);
 
   llvm::StringMap<Function *> functions;
   llvm::StringMap<Value *> strings;
@@ -176,7 +201,10 @@ private:
   Origin origin;
   std::string currentName;
   unsigned inlinings = 0;
-  std::size_t specializations = 0;
+  std::deque<DynamicCall> dynamicCalls;
+  std::vector<Target> specializations;
+  /// Null in a program of ordinary size.
+  std::unique_ptr<Forecast> forecast;
   llvm::DenseMap<const Entity *, unsigned> recursiveSpecializations;
 };
 

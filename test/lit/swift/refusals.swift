@@ -2,7 +2,7 @@
 // REQUIRES: swiftc
 // RUN: swiftc -emit-sil -wmo -parse-as-library -Xllvm -sil-print-debuginfo %s -o %t.sil
 // RUN: for f in parsed parsedPart optionalStruct heldInArray functionTypes markers \
-// RUN:   otherLabels comparedLabels comparedFunctions partOfInstance boxedSelf; do \
+// RUN:   otherLabels comparedLabels comparedFunctions partOfInstance boxedSelf namesake; do \
 // RUN:   %exits 1 irxc %t.sil --grad $f --no-stages -o %t.o 2>&1 || echo "no refusal"; done \
 // RUN:   | FileCheck %s --implicit-check-not="no refusal"
 import _Differentiation
@@ -55,3 +55,10 @@ class Holder<T> { func size() -> Double { 1 } }
 class Base { func held() -> Double { Holder<Self>().size() } }
 final class Derived: Base {}
 func boxedSelf(_ x: Double) -> Double { Derived().held() * x }
+
+struct Element { var mass: Double }
+struct Alloy { var price = 1.0, mass = 2.0 }
+typealias Atom = Element
+extension Array { func lightest(of atoms: [Atom]) -> Double { atoms[0].mass } }
+// CHECK: refusals.swift:[[@LINE+1]]:{{.*}} a type and a generic parameter are both named 'Element'
+func namesake(_ x: Double) -> Double { [Alloy()].lightest(of: [Element(mass: x)]) }

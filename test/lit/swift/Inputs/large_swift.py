@@ -34,6 +34,17 @@ chain(
 )
 request("specializations", "generic14(Int.self, x)")
 
+chain(
+    10,
+    "func array0<T>(_ type: T.Type, _ x: Double) -> Double "
+    "{ var list: [(Double, T?)] = []; list.append((x, nil)); list[0].0 *= 2; return list.map { $0.0 }[0] }",
+    lambda own, last: (
+        f"func array{own}<T>(_ type: T.Type, _ x: Double) -> Double "
+        f"{{ array{last}(Left<T>.self, x) * array{last}(Right<T>.self, x) }}"
+    ),
+)
+request("arrays", "array10(Int.self, x)")
+
 print("struct Accessors {\nvar x: Double")
 chain(
     24,
