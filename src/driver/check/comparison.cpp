@@ -168,8 +168,8 @@ private:
         moved.numbers[input.variable][input.number] += offset;
         return function(moved);
       };
-      comparison.rows.push_back({nameOf(input), value, derivative(index),
-                                 finiteDifference(along, center, std::max(std::abs(value), 1.0), samplePrecision)});
+      comparison.rows.push_back(
+          {nameOf(input), value, derivative(index), finiteDifference(along, center, value, samplePrecision)});
     }
     judge(comparison.rows, options.tolerance.value_or(2 * std::pow(samplePrecision, 0.4)));
     return comparison;

@@ -31,14 +31,16 @@ Slope withStep(llvm::function_ref<Sample(double)> function, Sample center, doubl
 
 } // namespace
 
-Slope finiteDifference(llvm::function_ref<Sample(double)> function, Sample center, double scale, double precision) {
+Slope finiteDifference(llvm::function_ref<Sample(double)> function, Sample center, double at, double precision) {
   constexpr int mostTries = 12;
   constexpr double shrinking = 16;
   // Adding a power of two is exact in most cases.
-  double step = std::exp2(std::ceil(std::log2(std::cbrt(precision) * scale)));
+  double step = std::exp2(std::ceil(std::log2(std::cbrt(precision) * std::max(std::abs(at), 1.0))));
   Slope best = withStep(function, center, step, precision);
   for (int tries = 1; tries < mostTries && !(best.drift <= best.noise); ++tries) {
     step /= shrinking;
+    // A step that is lost in rounding would show a jump as flat, with noise enough for any derivative.
+    if (step < shrinking * precision * std::abs(at)) break;
     const Slope next = withStep(function, center, step, precision);
     if (!std::isfinite(best.value) || next.drift + next.noise < best.drift + best.noise) best = next;
     if (next.drift <= next.noise) break;

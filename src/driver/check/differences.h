@@ -22,8 +22,8 @@ struct Slope {
   bool isKink = false;
 };
 
-/// The slope of `function` at 0, by central differences with one step of Richardson's extrapolation. Steps start in
-/// proportion to `scale`, and shrink while that helps. `precision` is the relative error of a sample.
-Slope finiteDifference(llvm::function_ref<Sample(double)> function, Sample center, double scale, double precision);
+/// The slope of `function`, which takes an offset from `at`, by central differences with one step of Richardson's
+/// extrapolation. Steps shrink while that helps. `precision` is the relative error of a sample.
+Slope finiteDifference(llvm::function_ref<Sample(double)> function, Sample center, double at, double precision);
 
 } // namespace irxc::check
