@@ -2,6 +2,7 @@
 
 #include "analysis/pointer_places.h"
 #include "analysis/redirects.h"
+#include "bridge/export.h"
 #include "passes/differentiate/derivation.h"
 #include "passes/differentiate/round_trips.h"
 #include "passes/differentiate/runtime.h"
@@ -55,6 +56,9 @@ private:
       program.refuse(call, "a thread that " + nameOfCallee(call) + " starts cannot be differentiated",
                      "start the threads outside the function");
     if (call.operands[0]->name.starts_with("irxc_rt_")) refuseRuntime(call);
+    if (call.operands[0]->name.starts_with(readerPrefix))
+      program.refuse(call, "the derivative of " + nameOfCallee(call) + " is unknown, since its rule does not give it",
+                     "pass those floats to the function and its rule as parameters of their own, or use --substitute");
     if (call.operands[0]->name.starts_with("llvm."))
       program.refuse(call, "the derivative of the intrinsic " + nameOfCallee(call) + " is unknown",
                      "vector intrinsics need the stage simplify, so a pipeline must not turn it off; for another, give "
