@@ -182,7 +182,7 @@ Places PlaceFinder::find(const Value *pointer, std::int64_t bytes) const {
       if (!isOwn) goOnFrom(addressRead(*load));
     } else if (const Operation *choice = value->definedBy(Opcode::Select)) {
       llvm::for_each(dataOperands(*choice), goOnFrom);
-    } else if (const auto handed = sources.find(value); handed != sources.end()) {
+    } else if (const auto handed = pointsTo.program.sources.find(value); handed != pointsTo.program.sources.end()) {
       llvm::for_each(handed->second, goOnFrom);
     } else if (const Operation *call = value->definedBy(Opcode::Call); call && argumentBehind(*call)) {
       goOnFrom(argumentBehind(*call));

@@ -30,8 +30,7 @@ using Places = llvm::SmallVector<Place, 1>;
 
 class PlaceFinder {
 public:
-  PlaceFinder(const PointsTo &pointsTo, const CalleeFacts &factsOf)
-      : pointsTo(pointsTo), factsOf(factsOf), sources(pointsTo.program.findSources()) {}
+  PlaceFinder(const PointsTo &pointsTo, const CalleeFacts &factsOf) : pointsTo(pointsTo), factsOf(factsOf) {}
 
   /// Of a load, a store or a copy, by one of its addresses.
   Places accessed(const Operation &access, const Value *address) const;
@@ -44,8 +43,6 @@ public:
 private:
   Places find(const Value *pointer, std::int64_t bytes) const;
   const Value *argumentBehind(const Operation &call) const;
-
-  Subprogram::Sources sources;
 };
 
 /// What `pointer` leads to through the program's own allocations. Through unknown memory, it would lead to too much.
