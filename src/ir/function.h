@@ -54,7 +54,7 @@ struct Role {
   bool restored = false;
   /// The caller has no way to give its length, so the runtime's table holds the derivatives that flow through it.
   bool unmeasured = false;
-  /// A container that is passed by value, and so is no output though the function writes it.
+  /// Writing it deserves no warning: it is a container that is passed by value, or a Hessian makes its derivative.
   bool ownCopy = false;
   /// Its derivative may be the pointer itself, which makes it constant.
   bool mayBeConstant = false;
