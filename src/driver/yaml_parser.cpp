@@ -4,15 +4,13 @@
 #include "driver/limits.h"
 #include "driver/yaml.h"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
-#include <deque>
 #include <map>
-#include <ranges>
 #include <sstream>
 
 namespace irxc {
@@ -28,19 +26,17 @@ public:
 
   void OnDocumentStart(const YAML::Mark &mark) override { documentStart = locate(mark); }
   void OnDocumentEnd() override {}
-  void OnNull(const YAML::Mark &mark, YAML::anchor_t anchor) override {
-    finish({.location = locate(mark)}, anchor, mark);
-  }
+  void OnNull(const YAML::Mark &mark, YAML::anchor_t anchor) override { finish({.location = locate(mark)}, anchor); }
   void OnScalar(const YAML::Mark &mark, const std::string &, YAML::anchor_t anchor, const std::string &text) override {
     Yaml node{.kind = Yaml::Kind::Scalar, .location = locate(mark), .scalar = text};
     if (text.find('\0') != std::string::npos) node.fail("text may not hold a null character");
-    finish(std::move(node), anchor, mark);
+    finish(std::move(node), anchor);
   }
   void OnAlias(const YAML::Mark &mark, YAML::anchor_t anchor) override {
     const auto found = anchors.find(anchor);
     if (found == anchors.end()) throw Error(locate(mark), "an alias may not be inside the value that it names");
-    charge(found->second, mark);
-    finish(Yaml(found->second), YAML::NullAnchor, mark);
+    charge(found->second, locate(mark));
+    finish(found->second, YAML::NullAnchor);
   }
   void OnSequenceStart(const YAML::Mark &mark, const std::string &, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value) override {
@@ -56,56 +52,45 @@ public:
   Yaml root;
 
 private:
-  using Nodes = std::ranges::subrange<std::deque<Yaml>::iterator>;
-
   struct Open {
-    Yaml::Kind kind;
-    YAML::Mark mark;
+    Yaml node;
     YAML::anchor_t anchor;
-    /// Where its children start in `finished`.
-    std::ptrdiff_t first;
   };
 
   /// Counts a copy of `node` against the limits.
-  void charge(const Yaml &node, const YAML::Mark &where, unsigned depth = 0) {
+  void charge(const Yaml &node, const Location &where, unsigned depth = 0) {
     constexpr std::size_t bytesOfNode = 128;
     copied += 1 + (node.scalar.size() + node.key.size()) / bytesOfNode;
     if (copied > limits::yamlNodes)
-      throw Error(locate(where),
-                  "aliases expand this file past the limit of " + std::to_string(limits::yamlNodes) + " values");
+      throw Error(where, "aliases expand this file past the limit of " + std::to_string(limits::yamlNodes) + " values");
     checkDepth(open.size() + depth, where);
     for (const Yaml &child : node.children) charge(child, where, depth + 1);
   }
 
-  void checkDepth(std::size_t depth, const YAML::Mark &where) const {
+  static void checkDepth(std::size_t depth, const Location &where) {
     if (depth > limits::yamlDepth)
-      throw Error(locate(where), "this is nested past the limit of " + std::to_string(limits::yamlDepth) + " levels");
+      throw Error(where, "this is nested past the limit of " + std::to_string(limits::yamlDepth) + " levels");
   }
 
   void start(Yaml::Kind kind, const YAML::Mark &mark, YAML::anchor_t anchor) {
-    open.push_back({kind, mark, anchor, std::ssize(finished)});
-    checkDepth(open.size(), mark);
+    open.push_back({{.kind = kind, .location = locate(mark)}, anchor});
+    checkDepth(open.size(), open.back().node.location);
   }
 
   void end() {
-    const Open closed = open.pop_back_val();
-    const Nodes children(finished.begin() + closed.first, finished.end());
-    Yaml node{.kind = closed.kind, .location = locate(closed.mark)};
-    if (node.is(Yaml::Kind::Map))
-      node.children = pairUp(children);
-    else
-      node.children.assign(std::move_iterator(children.begin()), std::move_iterator(children.end()));
-    finished.resize(closed.first);
-    finish(std::move(node), closed.anchor, closed.mark);
+    Open closed = std::move(open.back());
+    open.pop_back();
+    if (closed.node.is(Yaml::Kind::Map)) closed.node.children = pairUp(closed.node.children);
+    finish(std::move(closed.node), closed.anchor);
   }
 
-  void finish(Yaml &&node, YAML::anchor_t anchor, const YAML::Mark &mark) {
+  void finish(Yaml node, YAML::anchor_t anchor) {
     if (anchor != YAML::NullAnchor) {
-      charge(node, mark);
+      charge(node, node.location);
       anchors[anchor] = node;
     }
     if (!open.empty())
-      finished.push_back(std::move(node));
+      open.back().node.children.push_back(std::move(node));
     else if (root.is(Yaml::Kind::Null) && !node.is(Yaml::Kind::Null))
       root = std::move(node);
     else if (!node.is(Yaml::Kind::Null))
@@ -113,11 +98,11 @@ private:
   }
 
   /// Turns keys and values in turn into entries. A map's own keys win over those that `<<` merges in.
-  static std::vector<Yaml> pairUp(Nodes keysAndValues) {
+  static std::vector<Yaml> pairUp(std::vector<Yaml> &keysAndValues) {
     std::vector<Yaml> entries;
     std::vector<Yaml> merged;
-    llvm::SmallDenseMap<llvm::StringRef, const Yaml *, 16> seen;
-    for (std::ptrdiff_t index = 0; index + 1 < std::ssize(keysAndValues); index += 2) {
+    llvm::StringMap<Location> seen;
+    for (std::size_t index = 0; index + 1 < keysAndValues.size(); index += 2) {
       const Yaml &key = keysAndValues[index];
       Yaml &value = keysAndValues[index + 1];
       if (!key.is(Yaml::Kind::Scalar)) key.expected("a name as key");
@@ -128,23 +113,21 @@ private:
         for (const Yaml &map : value.list()) llvm::append_range(merged, map.entries());
         continue;
       }
-      const auto [first, isNew] = seen.try_emplace(key.scalar, &key);
+      const auto [first, isNew] = seen.try_emplace(value.key, key.location);
       if (!isNew)
         throw Error({key.location,
                      "the key '" + value.key + "' is repeated; keep one of them",
-                     {{first->second->location, "it first appears here"}}});
+                     {{first->second, "it first appears here"}}});
       entries.push_back(std::move(value));
     }
-    for (const Yaml &entry : merged)
-      if (seen.try_emplace(entry.key).second) entries.push_back(entry);
+    for (Yaml &entry : merged)
+      if (seen.try_emplace(entry.key).second) entries.push_back(std::move(entry));
     return entries;
   }
 
   std::string fileName;
   Location documentStart;
-  llvm::SmallVector<Open> open;
-  /// The children so far of all that is open. A deque does not move them as it grows.
-  std::deque<Yaml> finished;
+  std::vector<Open> open;
   std::map<YAML::anchor_t, Yaml> anchors;
   std::uint64_t copied = 0;
 };
