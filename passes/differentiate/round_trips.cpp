@@ -99,8 +99,8 @@ private:
     return found;
   }
 
-  Places placesOfVariedFloats(const PlaceFinder &places) const {
-    Places found;
+  TextPlaces placesOfVariedFloats(const PlaceFinder &places) const {
+    TextPlaces found;
     auto holdsFloat = [&](const Access &access) { return holdsVariedFloat(activity, access); };
     for (const Operation *write : program.operations)
       if (write->is(Opcode::Store) ? activity.carriesFloat(write->operands[0])
@@ -113,9 +113,9 @@ private:
   Calls callsPassingBytes(const PlaceFinder &places) const {
     Calls found;
     if (!callsAny(&ExternalFacts::isRaw)) return found;
-    const Places floats = placesOfVariedFloats(places);
-    auto holdsFloat = [&](const Place &text) {
-      return llvm::any_of(floats, [&](const Place &place) { return place.overlaps(text); });
+    const TextPlaces floats = placesOfVariedFloats(places);
+    auto holdsFloat = [&](const TextPlace &text) {
+      return llvm::any_of(floats, [&](const TextPlace &place) { return place.overlaps(text); });
     };
     for (const Operation *call : program.operations) {
       if (!factsOf(*call).isRaw) continue;

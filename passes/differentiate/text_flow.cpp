@@ -33,9 +33,9 @@ public:
 
 private:
   /// The places that hold the output, each with a call that it comes from.
-  using State = std::vector<std::pair<Place, const Operation *>>;
+  using State = std::vector<std::pair<TextPlace, const Operation *>>;
 
-  static bool add(State &state, const Place &place, const Operation *origin) {
+  static bool add(State &state, const TextPlace &place, const Operation *origin) {
     if (llvm::is_contained(llvm::make_first_range(state), place)) return false;
     state.emplace_back(place, origin);
     return true;
@@ -48,8 +48,8 @@ private:
   }
 
   /// A library function follows the pointers that it finds; a load or a copy only moves them.
-  static const Operation *originIn(const State &state, const Places &read, bool followsPointers) {
-    for (const Place &place : read)
+  static const Operation *originIn(const State &state, const TextPlaces &read, bool followsPointers) {
+    for (const TextPlace &place : read)
       for (const auto &[held, origin] : state)
         if (held.overlaps(place) && (followsPointers || held.path.size() <= place.path.size())) return origin;
     return nullptr;
@@ -95,7 +95,7 @@ private:
     if (isCopy(operation)) origin = originIn(state, places.accessed(operation, addressRead(operation)), false);
     // A string that grows keeps its text behind a new pointer.
     const bool replaces = isCopy(operation) || !stored->type.isPointer();
-    for (const Place &place : places.accessed(operation, addressWritten(operation))) {
+    for (const TextPlace &place : places.accessed(operation, addressWritten(operation))) {
       if (replaces && place.isExact)
         std::erase_if(state,
                       [&](const auto &held) { return held.first.root == place.root && held.first.path == place.path; });
@@ -107,9 +107,9 @@ private:
     const ExternalFacts &facts = places.factsOf(call);
     if (!facts.textTarget && !facts.parsed) return;
     const Operation *origin = origins.contains(&call) ? &call : nullptr;
-    Places written;
+    TextPlaces written;
     for (auto [index, argument] : llvm::enumerate(call.callArguments())) {
-      const Places text = places.passed(call, argument);
+      const TextPlaces text = places.passed(call, argument);
       const bool isWritten = facts.parsed ? facts.parsed != index : facts.textTarget == index;
       if (isWritten) written.append(text);
       if (isWritten && (facts.parsed || facts.replacesText)) continue;
@@ -119,13 +119,13 @@ private:
       else if (!origin && (facts.isRaw || !onlyRaw))
         origin = found;
     }
-    for (const Place &place : written)
+    for (const TextPlace &place : written)
       if (facts.replacesText && place.isExact)
         std::erase_if(state, [&](const auto &held) {
           return held.first.overlaps(place) && held.first.path.size() >= place.path.size();
         });
     if (!origin) return;
-    for (const Place &place : written) add(state, place, origin);
+    for (const TextPlace &place : written) add(state, place, origin);
     for (const Value *result : call.returnedValues()) mark(result, origin);
   }
 
@@ -141,10 +141,12 @@ private:
 
 } // namespace
 
-bool Place::overlaps(const Place &other) const {
+bool TextPlace::overlaps(const TextPlace &other) const {
   const std::size_t last = std::min(path.size(), other.path.size()) - 1;
   if (root != other.root || !std::equal(path.begin(), path.begin() + last, other.path.begin())) return false;
-  auto endOf = [&](const Place &place) { return place.path[last] + (last + 1 == place.path.size() ? place.bytes : 1); };
+  auto endOf = [&](const TextPlace &place) {
+    return place.path[last] + (last + 1 == place.path.size() ? place.bytes : 1);
+  };
   return path[last] < endOf(other) && other.path[last] < endOf(*this);
 }
 
@@ -155,12 +157,12 @@ const Value *PlaceFinder::argumentBehind(const Operation &call) const {
   return factsOf(call).leadsToText ? call.callArguments()[0] : nullptr;
 }
 
-Places PlaceFinder::find(const Value *pointer, std::int64_t bytes) const {
-  Places found;
-  Places pending = {{pointer, {0}, bytes}};
+TextPlaces PlaceFinder::find(const Value *pointer, std::int64_t bytes) const {
+  TextPlaces found;
+  TextPlaces pending = {{pointer, {0}, bytes}};
   llvm::DenseSet<const Value *> seen;
   while (!pending.empty()) {
-    Place place = pending.pop_back_val();
+    TextPlace place = pending.pop_back_val();
     const Value *value = place.root;
     if (!value->type.isPointer() || value->isZero() || !seen.insert(value).second) continue;
     auto goOnFrom = [&](const Value *base) { pending.emplace_back(place).root = base; };
@@ -193,15 +195,15 @@ Places PlaceFinder::find(const Value *pointer, std::int64_t bytes) const {
   return found;
 }
 
-Places PlaceFinder::accessed(const Operation &access, const Value *address) const {
+TextPlaces PlaceFinder::accessed(const Operation &access, const Value *address) const {
   const std::int64_t bytes = bytesAccessed(access);
   return find(address, bytes == Extent::unbounded ? 1 : bytes);
 }
 
-Places PlaceFinder::passed(const Operation &call, const Value *argument) const {
+TextPlaces PlaceFinder::passed(const Operation &call, const Value *argument) const {
   // Three words take in a string's pointer and the start of its own buffer, or both halves of a stream.
   const std::int64_t bytes = (factsOf(call).takesHandles ? 3 : 1) * pointsTo.program.module.pointerBits / 8;
-  Places found = find(argument, bytes);
+  TextPlaces found = find(argument, bytes);
   if (!factsOf(call).usesDescriptors || !isOnlyAllocated(pointsTo, argument)) return found;
   for (const auto &[object, offsets] : addressesBehind(pointsTo, argument))
     if (const Operation *site = pointsTo.objects[object].site)

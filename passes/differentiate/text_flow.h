@@ -14,7 +14,7 @@
 namespace irxc {
 
 /// Some bytes, and all that the pointers among them lead to.
-struct Place {
+struct TextPlace {
   /// An allocation, a global, a parameter, or a handle that a library gave.
   const Value *root = nullptr;
   /// The offset of each pointer to follow, and then that of the bytes. Subscripts count as 0.
@@ -23,25 +23,25 @@ struct Place {
   /// There was no subscript.
   bool isExact = true;
 
-  bool overlaps(const Place &other) const;
-  bool operator==(const Place &) const = default;
+  bool overlaps(const TextPlace &other) const;
+  bool operator==(const TextPlace &) const = default;
 };
-using Places = llvm::SmallVector<Place, 1>;
+using TextPlaces = llvm::SmallVector<TextPlace, 1>;
 
 class PlaceFinder {
 public:
   PlaceFinder(const PointsTo &pointsTo, const CalleeFacts &factsOf) : pointsTo(pointsTo), factsOf(factsOf) {}
 
   /// Of a load, a store or a copy, by one of its addresses.
-  Places accessed(const Operation &access, const Value *address) const;
+  TextPlaces accessed(const Operation &access, const Value *address) const;
   /// The text that a library function is given in `argument`.
-  Places passed(const Operation &call, const Value *argument) const;
+  TextPlaces passed(const Operation &call, const Value *argument) const;
 
   const PointsTo &pointsTo;
   const CalleeFacts &factsOf;
 
 private:
-  Places find(const Value *pointer, std::int64_t bytes) const;
+  TextPlaces find(const Value *pointer, std::int64_t bytes) const;
   const Value *argumentBehind(const Operation &call) const;
 };
 
