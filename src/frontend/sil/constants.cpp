@@ -37,6 +37,7 @@ public:
 
   bool finds(Ty type, Holding wanted) {
     reached.insert({type, Holding::Own});
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
     for (std::size_t next = 0; next < reached.size(); ++next) {
       const auto [part, holding] = reached[next];
       if (holding == wanted && part->is(Kind::Builtin) && StringRef(part->name).contains("FPIEEE")) return true;
