@@ -353,6 +353,8 @@ private:
     for (const Value *value : call.returnedValues())
       if (usedAsAddress.contains(value) && value->type.bits() >= program.module.pointerBits) flow(seen, value);
     seen.insert({unknown, Offsets::any()});
+    // Taking a global's address is no access, so even a function that is `const` may hand one out.
+    seen.insert(leaked);
     returnAddresses(call, seen);
     for (const ObjectId object : result.touchedBy(call, /*writing=*/true)) write({object, Extent::everything()}, seen);
     if (calls(call, Trait::Pure) || calls(call, Trait::ReadOnly) || calls(call, Trait::ArgumentsOnly)) return;
