@@ -82,7 +82,13 @@ static REAL OWN(Weighted)(REAL weight, REAL term) {
 }
 
 static void OWN(Axpy)(OWN(Product) * add, Index n, REAL alpha, const REAL *x, Index incx, REAL *y, Index incy) {
-  add(n, 1, 1, x + at(0, n, incx), incx, 0, &alpha, 0, 0, y + at(0, n, incy), incy, 0);
+  x += at(0, n, incx);
+  y += at(0, n, incy);
+  const REAL unread = OWN(Unread)(alpha, n, 1, 1, x, incx, 0, &alpha, 0, 0);
+  if (unread == 0)
+    add(n, 1, 1, x, incx, 0, &alpha, 0, 0, y, incy, 0);
+  else
+    for (Index i = 0; i < n; ++i) y[i * incy] += OWN(Weighted)(alpha, unread);
 }
 
 static void OWN(Scal)(OWN(Product) * scale, Index n, REAL alpha, REAL *x, Index incx) {
