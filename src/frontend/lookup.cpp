@@ -160,10 +160,13 @@ std::optional<unsigned> findParameter(const SourceFunction &function, llvm::Stri
   unsigned wanted = 0;
   const bool isNumber = !name.getAsInteger(10, wanted);
   unsigned position = function.firstPosition;
+  const bool meansReceiver =
+      (name == "this" || name == "self") &&
+      llvm::none_of(function.parameters, [&](const SourceParameter &parameter) { return parameter.name == name; });
   for (const auto [index, parameter] : llvm::enumerate(function.parameters)) {
     const bool hasName =
         function.language == Language::Fortran ? name.equals_insensitive(parameter.name) : name == parameter.name;
-    if (parameter.isReceiver ? hasName || name == "this" || name == "self"
+    if (parameter.isReceiver ? hasName || meansReceiver
                              : (isNumber && position++ == wanted && !parameter.isPath) || hasName)
       return index;
   }
