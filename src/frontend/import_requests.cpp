@@ -70,6 +70,7 @@ std::unique_ptr<Module> importWithRequests(std::unique_ptr<llvm::Module> input, 
   for (const SourceFunction *primal : generator.primals()) roots.push_back(primal->symbol);
   for (const enzyme::Call &call : calls) roots.push_back(call.primal.symbol);
   std::vector<SourceGlobal> globals = reader.globalsOf(*input);
+  llvm::StringMap<std::uint64_t> returnedBytes = returnedStructBytes(*input);
   if (requests.derivativesOnly) keepOnlyWhatIsShared(*input, roots);
   const std::vector<std::string> setAside = inactiveByRule(*input);
   importModule(*input, roots, *module);
@@ -80,6 +81,7 @@ std::unique_ptr<Module> importWithRequests(std::unique_ptr<llvm::Module> input, 
 
   Program program(*module);
   program.globals = std::move(globals);
+  program.returnedStructBytes = std::move(returnedBytes);
   for (const CustomDerivative &custom : rules.derivatives) define(program, custom);
   for (const enzyme::Call &call : calls) define(program, call);
   generator.generate(program);

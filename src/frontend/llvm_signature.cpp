@@ -108,6 +108,19 @@ std::vector<SourceFunction> definedFunctions(const llvm::Module &module) {
   return functions;
 }
 
+llvm::StringMap<std::uint64_t> returnedStructBytes(const llvm::Module &module) {
+  llvm::StringMap<std::uint64_t> sizes;
+  for (const llvm::Function &function : module) {
+    const llvm::DISubprogram *info = function.getSubprogram();
+    if (!function.getReturnType()->isPointerTy() || !info || !info->getType()) continue;
+    const auto declared = info->getType()->getTypeArray();
+    const llvm::DIType *type = declared.size() == 0 ? nullptr : declared[0];
+    while (const auto *derived = llvm::dyn_cast_if_present<llvm::DIDerivedType>(type)) type = derived->getBaseType();
+    if (llvm::isa_and_present<llvm::DICompositeType>(type)) sizes[function.getName()] = type->getSizeInBits() / 8;
+  }
+  return sizes;
+}
+
 DebugTypes &SignatureReader::typesOf(const llvm::DICompileUnit &unit) {
   return units.try_emplace(&unit, types, languageOf(&unit), unit.getFile()).first->second;
 }

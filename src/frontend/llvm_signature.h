@@ -4,6 +4,8 @@
 
 #include "frontend/debug_types.h"
 
+#include <llvm/ADT/StringMap.h>
+
 #include <map>
 
 namespace llvm {
@@ -21,6 +23,9 @@ SourceFunction namesOf(const llvm::Function &function);
 
 /// The functions that `module` defines, as above.
 std::vector<SourceFunction> definedFunctions(const llvm::Module &module);
+
+/// The size of the struct whose address each function returns, for those that the source declares so.
+llvm::StringMap<std::uint64_t> returnedStructBytes(const llvm::Module &module);
 
 class SignatureReader {
 public:

@@ -174,13 +174,15 @@ bool isOneArray(const SourceType &type) {
 
 /// The end of an array that ends a struct is as far away as the struct's neighbour. But nothing is read there, and no
 /// iterator takes the step again.
-bool leadsToNeighbour(const Module &module, const Operation &step, const SourceType &object) {
-  Tracker beyond(module);
+bool leadsToNeighbour(const Program &program, const Operation &step, const SourceType &object) {
+  Tracker beyond(program.module);
   beyond.followCopies(*step.block->function, step.result(), {});
   if (beyond.uses.widest != 0) return true;
   beyond.followResults(*step.block->function);
   // What `std::array::end` returns may seem to be read, as by `back` or after `find`.
-  return beyond.steps.contains(&step) || (beyond.uses.widest != 0 && !isOneArray(object));
+  const bool mayBeEnd =
+      isOneArray(object) && program.returnedStructBytes.lookup(step.block->function->name) != object.bytes;
+  return beyond.steps.contains(&step) || (beyond.uses.widest != 0 && !mayBeEnd);
 }
 
 } // namespace
@@ -218,7 +220,7 @@ bool isUsedAsArray(const Program &program, const SourceFunction &function, const
   return tracker.uses.widest > bytes || llvm::any_of(tracker.steps, [&](const Operation *step) {
            const std::optional<std::int64_t> index = step->operands[1]->asInteger();
            if (std::cmp_less(std::abs(index.value_or(1) * step->attributes.integers[0]), bytes)) return false;
-           return !index || leadsToNeighbour(program.module, *step, *place.hops[hop].object);
+           return !index || leadsToNeighbour(program, *step, *place.hops[hop].object);
          });
 }
 

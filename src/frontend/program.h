@@ -36,6 +36,8 @@ public:
   Module &module;
   SourceTypes types;
   std::vector<SourceGlobal> globals;
+  /// By symbol, for the functions that return a struct's address.
+  llvm::StringMap<std::uint64_t> returnedStructBytes;
 
 private:
   void declareInHost(const Function &function, const AbiSignature &signature);

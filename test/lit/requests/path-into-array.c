@@ -6,7 +6,8 @@
 // RUN: %{refuse} --grad gathered --wrt 'p->mass' 2>&1 | FileCheck %s
 // RUN: %{refuse} --grad stepping --wrt 'p->mass' 2>&1 | FileCheck %s
 // RUN: %{refuse} --grad following --wrt 'p->mass' 2>&1 | FileCheck %s
-// CHECK: error: a request cannot name 'p->mass': '{{.*}}' uses 'p' as an array; name the whole parameter
+// RUN: %{refuse} --grad overlap --wrt 'p->parts' 2>&1 | FileCheck %s
+// CHECK: error: a request cannot name 'p->{{mass|parts}}': '{{.*}}' uses 'p' as an array; name the whole parameter
 // RUN: %{refuse} --grad total --wrt 'cloud->first->mass' 2>&1 | FileCheck %s --check-prefix=INNER
 // RUN: %{refuse} --grad by_value --wrt 'cloud.first->mass' 2>&1 | FileCheck %s --check-prefix=INNER
 // RUN: %{refuse} --grad global --wrt 'all.first->mass' 2>&1 | FileCheck %s --check-prefix=INNER
@@ -70,6 +71,9 @@ struct Vector {
 
 static const double *end(const struct Vector *v) { return v->parts + 3; }
 double last(const struct Vector *v) { return end(v)[-1]; }
+
+static const struct Vector *after(const struct Vector *p) { return p + 1; }
+double overlap(const struct Vector *p, int axis) { return p->parts[axis] * after(p)->parts[axis]; }
 
 double norm(const struct Vector *v) {
   double sum = 0;
