@@ -42,12 +42,14 @@ void __rust_dealloc(void *block, size_t bytes, size_t alignment);
 
 typedef ptrdiff_t Index;
 
-/// A block for the model's own use, never null. It is inlined so that the analyses tell its uses apart.
-[[gnu::always_inline]] static inline void *temporary(size_t bytes) {
-  void *block = malloc(bytes + 1);
-  if (!block) abort();
-  return block;
-}
+/// A block for the model's own use, never null. It is a macro so that the analyses tell its uses apart, also in a
+/// pipeline that inlines nothing.
+#define temporary(bytes)                                                                                               \
+  ({                                                                                                                   \
+    void *const allocated = malloc((bytes) + 1);                                                                       \
+    if (!allocated) abort();                                                                                           \
+    allocated;                                                                                                         \
+  })
 
 /// A power of two that `ldexp` takes, and that has the same effect there.
 static inline int clampedPower(int64_t power) {
