@@ -24,13 +24,13 @@ std::int64_t firstFreeTapeNumber(Module &module) {
 }
 
 Derivation::Derivation(llvm::ArrayRef<Function *> copies, const Derivative &derivative,
-                       const DifferentiateOptions &options, GlobalLayouts &layouts)
+                       const DifferentiateOptions &options, GlobalLayouts &layouts, bool isFinal)
     : options(options), layouts(layouts), module(*copies[0]->module), root(*copies[0]),
       functions(copies.begin(), copies.end()),
       known(root, derivative, addressesHandedToRuntime(copies, derivative), options.holdMirrors),
       originals(llvm::from_range, known.program.operations), isStrict(dependsOnEnvironment(known.program)),
       separatesAccesses(options.vectorize && llvm::any_of(known.program.operations, std::mem_fn(&Operation::isLoop))),
-      nextTapeNumber(firstFreeTapeNumber(module)) {}
+      isFinal(isFinal), nextTapeNumber(firstFreeTapeNumber(module)) {}
 
 Function *Derivation::copyCalledBy(const Operation &operation) const {
   Function *callee = operation.callee();

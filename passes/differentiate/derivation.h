@@ -57,7 +57,7 @@ using GlobalLayouts = std::optional<GlobalTypes>;
 struct Derivation {
   /// `copies` are private to this derivative, its root first.
   Derivation(llvm::ArrayRef<Function *> copies, const Derivative &derivative, const DifferentiateOptions &options,
-             GlobalLayouts &layouts);
+             GlobalLayouts &layouts, bool isFinal);
 
   bool isForward() const { return known.program.derivative.mode == Derivative::Mode::Jvp; }
   /// The copy that a call enters; null for any other operation.
@@ -86,6 +86,8 @@ struct Derivation {
   const bool isStrict;
   /// Whether accesses get alias classes, which only loops repay.
   const bool separatesAccesses;
+  /// Whether it is not differentiated again.
+  const bool isFinal;
 
   /// Each function's parameter for the runtime's state.
   llvm::DenseMap<const Function *, Value *> tapes;

@@ -68,11 +68,11 @@ private:
     else if (options.vectorize)
       promoteInLoops(copies, request);
 
-    Derivation derivation(copies, request, own, layouts);
+    Derivation derivation(copies, request, own, layouts, /*isFinal=*/!inner.contains(&derivative));
     refuseUnsupported(derivation);
     refuseUnwatchedMirrors(derivation);
     if (request.repeated) refuseIfUnrepeatable(derivation);
-    const RootBinding entry = deriveInAllDirections(derivation, /*isFinal=*/!inner.contains(&derivative));
+    const RootBinding entry = deriveInAllDirections(derivation);
     llvm::append_range(warnings, derivation.warnings);
     std::vector<Function *> made = copies;
     llvm::append_range(made, derivation.reverseFunctions);

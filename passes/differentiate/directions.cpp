@@ -50,7 +50,7 @@ void deriveForwards(Derivation &derivation, std::vector<Lane> &lanes, bool mayCa
   }
 }
 
-void deriveInReverse(Derivation &derivation, std::vector<Lane> &lanes, bool isFinal) {
+void deriveInReverse(Derivation &derivation, std::vector<Lane> &lanes) {
   const bool isWide = lanes.size() > 1;
   // Tangents must be each function's last parameters.
   for (Lane &lane : lanes) inLane(derivation, lane, addShadows);
@@ -66,8 +66,9 @@ void deriveInReverse(Derivation &derivation, std::vector<Lane> &lanes, bool isFi
                                         "memory, which is behind a stored pointer",
                                         "pass it as a parameter of its own, or take one direction at a time");
     });
-  if (!isWide && isFinal) inLane(derivation, lanes[0], chooseProducts);
-  if (isWide && isFinal) packLanes(derivation, llvm::map_to_vector(lanes, [](Lane &lane) { return &lane.tangents; }));
+  if (!isWide && derivation.isFinal) inLane(derivation, lanes[0], chooseProducts);
+  if (isWide && derivation.isFinal)
+    packLanes(derivation, llvm::map_to_vector(lanes, [](Lane &lane) { return &lane.tangents; }));
   for (const Lane &lane : llvm::drop_begin(lanes)) derivation.furtherTangents.push_back(lane.tangents);
   inLane(derivation, lanes[0], finishReverseMode);
 }
@@ -108,13 +109,14 @@ void regroupResults(Function &root, std::size_t primalResults, std::size_t width
 
 } // namespace
 
-RootBinding deriveInAllDirections(Derivation &derivation, bool isFinal) {
+RootBinding deriveInAllDirections(Derivation &derivation) {
   const Derivative &derivative = derivation.known.program.derivative;
   std::vector<Lane> lanes(derivative.width);
   if (derivation.isForward())
-    deriveForwards(derivation, lanes, /*mayCallBlas=*/isFinal && lanes.size() == 1 && !derivative.structural);
+    deriveForwards(derivation, lanes,
+                   /*mayCallBlas=*/derivation.isFinal && lanes.size() == 1 && !derivative.structural);
   else
-    deriveInReverse(derivation, lanes, isFinal);
+    deriveInReverse(derivation, lanes);
   inLane(derivation, lanes[0], callBlasInDerivative);
   takeOwnTapes(derivation, lanes);
   regroupResults(derivation.root, derivative.results.size(), lanes.size());

@@ -9,9 +9,8 @@ namespace irxc {
 /// Throws an `Error` unless running the function again, on restored memory, does and finds nothing new.
 void refuseIfUnrepeatable(const Derivation &derivation);
 
-/// Adds the shadows and the tangents of each direction, and finishes the mode. A final derivative is not
-/// differentiated again.
-RootBinding deriveInAllDirections(Derivation &derivation, bool isFinal);
+/// Adds the shadows and the tangents of each direction, and finishes the mode.
+RootBinding deriveInAllDirections(Derivation &derivation);
 
 /// Puts several directions' straight-line arithmetic in vectors, given the tangents of each. It precedes transposing.
 void packLanes(Derivation &derivation, llvm::ArrayRef<ValueMap *> tangents);

@@ -7,23 +7,39 @@
 namespace irxc {
 namespace {
 
+Value *readTangent(const Derivation &derivation, Builder &builder, const ShadowPlace &place, const Type &type,
+                   std::uint64_t alignment) {
+  return visitPlace(derivation, builder, place, type, /*hasResult=*/true,
+                    [&](Builder &inside, Value *address, unsigned aliasClass) {
+                      return inside.load(type, address, alignment, aliasClass);
+                    });
+}
+
+void writeTangent(const Derivation &derivation, Builder &builder, const ShadowPlace &place, Value *tangent,
+                  std::uint64_t alignment) {
+  visitPlace(derivation, builder, place, tangent->type, /*hasResult=*/false,
+             [&](Builder &inside, Value *address, unsigned aliasClass) -> Value * {
+               inside.store(tangent, address, alignment, aliasClass);
+               return nullptr;
+             });
+}
+
+void copyFloats(const Derivation &derivation, Builder &builder, const LinearAccess &copy, Value *bytes) {
+  forEachFloat(derivation, builder, copy, bytes, [&](Builder &at, const ShadowPlace &from, const ShadowPlace &to) {
+    writeTangent(derivation, at, to, readTangent(derivation, at, from, Type::floating(copy.floatBits), 1), 1);
+  });
+  // Last, since the source may overlap it.
+  clearTail(derivation, builder, copy, bytes);
+}
+
 Value *expandAccess(const Derivation &derivation, Builder &builder, const Operation &operation,
                     const LinearAccess &access) {
   const std::uint64_t alignment = shadowAlignmentOf(*access.primal);
-  if (operation.is(Opcode::Load)) {
-    const Type &type = operation.result()->type;
-    return visitPlace(derivation, builder, access.from, type, /*hasResult=*/true,
-                      [&](Builder &inside, Value *address, unsigned aliasClass) {
-                        return inside.load(type, address, alignment, aliasClass);
-                      });
-  }
+  if (operation.is(Opcode::Load))
+    return readTangent(derivation, builder, access.from, operation.result()->type, alignment);
   if (operation.is(Opcode::Store)) {
-    Value *tangent = operation.operands[0];
-    return visitPlace(derivation, builder, access.to, tangent->type, /*hasResult=*/false,
-                      [&](Builder &inside, Value *address, unsigned aliasClass) -> Value * {
-                        inside.store(tangent, address, alignment, aliasClass);
-                        return nullptr;
-                      });
+    writeTangent(derivation, builder, access.to, operation.operands[0], alignment);
+    return nullptr;
   }
   Value *bytes = operation.operands[2];
   if (operation.is(Opcode::MemSet)) {
@@ -33,10 +49,12 @@ Value *expandAccess(const Derivation &derivation, Builder &builder, const Operat
   whenShadowed(
       builder, access, [&](Builder &inside) { inside.createLike(operation, operation.operands); },
       [&](Builder &inside) {
-        if (access.from.isKeyed || access.to.isKeyed)
-          callRuntime(inside, Runtime::CopyTangents, runtimeCopyArguments(derivation, inside, access, bytes));
-        else
+        if (!access.from.isKeyed && !access.to.isKeyed)
           clearPlace(derivation, inside, access.to, bytes);
+        else if (movesFloatsSingly(derivation, access))
+          copyFloats(derivation, inside, access, bytes);
+        else
+          callRuntime(inside, Runtime::CopyTangents, runtimeCopyArguments(derivation, inside, access, bytes));
       });
   return nullptr;
 }

@@ -98,6 +98,20 @@ void exposeKeyed(Builder &builder, const Operation &call) {
   }
 }
 
+/// Byte by byte, since it may start and end anywhere in the table's pages.
+void exposeClear(Builder &builder, const Operation &call) {
+  Value *count = builder.resize(call.operands[4], Type::integer(64));
+  auto clearOne = [&](Builder &at, Value *trip, llvm::ArrayRef<Value *>) {
+    Value *address = at.offset(call.operands[2], trip, 1);
+    at.clear(callRuntime(at, Runtime::KeyedSlot, {call.operands[1], address, at.size(1)}), at.size(1));
+    return Values();
+  };
+  builder.ifThen(builder.compare(Predicate::Ne, count, builder.i64(0)), [&](Builder &inside) {
+    inside.forLoop(count, {}, clearOne);
+    return Values();
+  });
+}
+
 /// A use of the runtime's table where a pointer turns out to have no shadow, which is seldom.
 bool isFallback(const Operation &call) {
   using enum Runtime;
@@ -124,10 +138,13 @@ bool expose(Operation &call, ValueMap &replacements) {
     builder.store(arguments[3], callRuntime(builder, Runtime::GlobalSlot, {arguments[0], arguments[3]}), 1);
   } else if (movesOneKeyed(call)) {
     exposeKeyed(builder, call);
+  } else if (callsRuntime(call, Runtime::KeyedWrite) && arguments[2]->isZero()) {
+    exposeClear(builder, call);
   } else if (isFallback(call)) {
     callRuntime(builder, Runtime::Fail,
                 runtimeMessage(builder.module(), call.location,
-                               "a copy in memory that came with no derivative cannot be differentiated twice"));
+                               "moving floats of unknown width in memory that came with no derivative cannot be "
+                               "differentiated twice"));
   } else {
     return false;
   }

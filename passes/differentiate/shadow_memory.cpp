@@ -52,6 +52,18 @@ Value *choose(Builder &builder, const ShadowPlace &place, Side shadowed, Side ot
   return choice.results.empty() ? nullptr : choice.result();
 }
 
+ShadowPlace advanced(Builder &builder, ShadowPlace place, Value *index, std::int64_t stride) {
+  const bool hasShadow = place.shadow != place.pointer;
+  if (place.isKeyed) place.pointer = builder.offset(place.pointer, index, stride);
+  place.shadow = hasShadow ? builder.offset(place.shadow, index, stride) : place.pointer;
+  return place;
+}
+
+Value *wholeFloatsIn(Builder &builder, Value *bytes, std::int64_t stride) {
+  if (const auto known = bytes->asInteger()) return builder.i64(*known / stride);
+  return builder.apply(Opcode::UDiv, {builder.resize(bytes, Type::integer(64)), builder.i64(stride)});
+}
+
 } // namespace
 
 Value *visitPlace(const Derivation &derivation, Builder &builder, const ShadowPlace &place, const Type &type,
@@ -98,6 +110,55 @@ void whenShadowed(Builder &builder, const LinearAccess &copy, llvm::function_ref
     };
   };
   builder.ifThen(condition, region(both), region(otherwise)).remark = shadowTestRemark;
+}
+
+LinearAccess withShadows(LinearAccess copy) {
+  for (ShadowPlace *side : {&copy.from, &copy.to}) {
+    side->isShadowed = nullptr;
+    side->isKeyed = false;
+  }
+  return copy;
+}
+
+bool movesFloatsSingly(const Derivation &derivation, const LinearAccess &copy) {
+  return !derivation.isFinal && !copy.from.isRecorded && !copy.to.isRecorded &&
+         (copy.floatBits == 32 || copy.floatBits == 64);
+}
+
+void forEachFloat(const Derivation &derivation, Builder &builder, const LinearAccess &copy, Value *bytes,
+                  FloatVisitor visit) {
+  const std::int64_t stride = copy.floatBits / 8;
+  Value *count = wholeFloatsIn(builder, bytes, stride);
+  auto pass = [&](bool ascending) {
+    return [&, ascending](Builder &outside) {
+      outside.forLoop(count, {}, [&](Builder &inside, Value *trip, llvm::ArrayRef<Value *>) {
+        Value *index = ascending ? trip : inside.sub(inside.sub(count, inside.i64(1)), trip);
+        const ShadowPlace to = advanced(inside, copy.to, index, stride);
+        visit(inside, advanced(inside, copy.from, index, stride), to);
+        return Values();
+      });
+      return Values();
+    };
+  };
+  const Effects &effects = derivation.known.effects;
+  const bool mayOverlap = copy.primal->is(Opcode::MemMove) &&
+                          effects.aliasClassOf(copy.to.pointer) == effects.aliasClassOf(copy.from.pointer);
+  builder.ifThen(builder.compare(Predicate::Ne, count, builder.i64(0)), [&](Builder &inside) {
+    if (!mayOverlap) return pass(true)(inside);
+    const Predicate ascends = derivation.isForward() ? Predicate::ULt : Predicate::UGe;
+    inside.ifThen(inside.compare(ascends, copy.to.shadow, copy.from.shadow), pass(true), pass(false));
+    return Values();
+  });
+}
+
+void clearTail(const Derivation &derivation, Builder &builder, const LinearAccess &copy, Value *bytes) {
+  const std::int64_t stride = copy.floatBits / 8;
+  if (bytes->asInteger().value_or(1) % stride == 0) return;
+  Value *tail = builder.apply(Opcode::URem, {builder.resize(bytes, builder.module().sizeType()), builder.size(stride)});
+  builder.ifThen(builder.compare(Predicate::Ne, tail, builder.size(0)), [&](Builder &inside) {
+    clearPlace(derivation, inside, advanced(inside, copy.to, wholeFloatsIn(inside, bytes, stride), stride), tail);
+    return Values();
+  });
 }
 
 Values runtimeCopyArguments(const Derivation &derivation, Builder &builder, const LinearAccess &copy, Value *bytes) {

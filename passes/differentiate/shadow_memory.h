@@ -30,6 +30,22 @@ void clearPlace(const Derivation &derivation, Builder &builder, const ShadowPlac
 void whenShadowed(Builder &builder, const LinearAccess &copy, llvm::function_ref<void(Builder &)> both,
                   llvm::function_ref<void(Builder &)> otherwise);
 
+/// `copy`, given that both of its sides have shadows.
+LinearAccess withShadows(LinearAccess copy);
+
+/// Whether the keyed sides of `copy` take its floats one at a time. That is slower than the runtime's copies, but an
+/// outer derivative can follow it.
+bool movesFloatsSingly(const Derivation &derivation, const LinearAccess &copy);
+
+/// Runs `visit` on each whole float of a copy of `bytes`. If the sides overlap, the order is the copy's in forward
+/// mode, and against it in reverse.
+using FloatVisitor = llvm::function_ref<void(Builder &, const ShadowPlace &from, const ShadowPlace &to)>;
+void forEachFloat(const Derivation &derivation, Builder &builder, const LinearAccess &copy, Value *bytes,
+                  FloatVisitor visit);
+
+/// Clears what a copy of `bytes` overwrites after its last whole float. That may be a narrower float.
+void clearTail(const Derivation &derivation, Builder &builder, const LinearAccess &copy, Value *bytes);
+
 /// The arguments that the runtime's copies start with.
 Values runtimeCopyArguments(const Derivation &derivation, Builder &builder, const LinearAccess &copy, Value *bytes);
 

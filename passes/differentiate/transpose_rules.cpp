@@ -5,6 +5,8 @@
 #include "passes/differentiate/runtime.h"
 #include "passes/differentiate/shadow_memory.h"
 
+#include <llvm/ADT/APFloat.h>
+
 namespace irxc {
 namespace {
 
@@ -25,6 +27,18 @@ struct Slot {
   unsigned aliasClass;
 };
 
+/// Whether each lane is a subnormal or a NaN, the only bits that adding zero may change, but for a zero's sign.
+Value *isFragile(Builder &builder, Value *lanes, unsigned floatBits) {
+  const llvm::fltSemantics &format = Type::floating(floatBits).floatSemantics();
+  auto splat = [&](const llvm::APInt &bits) { return builder.module().constant(lanes->type, bits); };
+  Value *size = builder.apply(Opcode::And, {lanes, splat(llvm::APInt::getSignedMaxValue(floatBits))});
+  Value *isTiny =
+      builder.compare(Predicate::ULt, size, splat(llvm::APFloat::getSmallestNormalized(format).bitcastToAPInt()));
+  Value *isNonzero = builder.compare(Predicate::Ne, size, builder.module().zero(size->type));
+  Value *isNan = builder.compare(Predicate::UGt, size, splat(llvm::APFloat::getInf(format).bitcastToAPInt()));
+  return builder.apply(Opcode::Or, {builder.apply(Opcode::And, {isTiny, isNonzero}), isNan});
+}
+
 /// `*slot += adjoint`. With `mayBeOther`, the slot may hold an integer or a pointer, whose adjoint is zero.
 void accumulate(const Derivation &derivation, Builder &builder, const Slot &slot, Value *adjoint, unsigned floatBits,
                 bool mayBeOther) {
@@ -34,9 +48,11 @@ void accumulate(const Derivation &derivation, Builder &builder, const Slot &slot
   if (mayBeOther && floatBits != 0 && bits % floatBits == 0) {
     // Adding zero would flush a pointer's bits, as a subnormal, where the processor is set to.
     const Type lanes = Type::integer(floatBits).withLanes(bits == floatBits ? 0 : bits / floatBits);
-    Value *isZero = builder.compare(Predicate::Eq, builder.reinterpret(adjoint, lanes), derivation.module.zero(lanes));
-    sum = builder.reinterpret(builder.select(isZero, builder.reinterpret(old, lanes), builder.reinterpret(sum, lanes)),
-                              adjoint->type);
+    Value *oldLanes = builder.reinterpret(old, lanes);
+    Value *stays = builder.compare(Predicate::Eq, builder.reinterpret(adjoint, lanes), derivation.module.zero(lanes));
+    // An adjoint of zero may have a slope, which an outer derivative finds only in the sum.
+    if (!derivation.isFinal) stays = builder.apply(Opcode::And, {stays, isFragile(builder, oldLanes, floatBits)});
+    sum = builder.reinterpret(builder.select(stays, oldLanes, builder.reinterpret(sum, lanes)), adjoint->type);
   }
   builder.store(sum, slot.address, slot.alignment, slot.aliasClass);
 }
@@ -53,36 +69,29 @@ void transposeLoad(const Derivation &derivation, Builder &builder, const LinearA
     noteWidth(derivation, builder, access.from, access.floatBits, sizeOf(builder, adjoint->type));
 }
 
-/// For each float of the copy: `t = to[i]; to[i] = 0; from[i] += t`. Where they overlap, the order is against the
-/// copy's.
-void reverseFloatCopy(const Derivation &derivation, Builder &builder, const Operation &copy,
-                      const LinearAccess &access) {
-  const Type type = Type::floating(access.floatBits);
-  const std::int64_t stride = access.floatBits / 8;
-  Value *count = builder.resize(copy.operands[2], Type::integer(64));
-  count = count->isConstant() ? builder.i64(*count->asInteger() / stride)
-                              : builder.apply(Opcode::UDiv, {count, builder.i64(stride)});
-  auto pass = [&](bool ascending) {
-    return [&, ascending](Builder &outside) {
-      outside.forLoop(count, {}, [&](Builder &inside, Value *trip, llvm::ArrayRef<Value *>) {
-        Value *index = ascending ? trip : inside.sub(inside.sub(count, inside.i64(1)), trip);
-        Value *target = inside.offset(access.to.shadow, index, stride);
-        Value *adjoint = inside.load(type, target, 1, access.to.aliasClass);
-        inside.store(derivation.module.zero(type), target, 1, access.to.aliasClass);
-        accumulate(derivation, inside, {inside.offset(access.from.shadow, index, stride), 1, access.from.aliasClass},
-                   adjoint, access.floatBits, access.from.holdsOthers);
-        return Values();
-      });
-      return Values();
-    };
-  };
-  const Effects &effects = derivation.known.effects;
-  const bool mayOverlap =
-      copy.is(Opcode::MemMove) && effects.aliasClassOf(access.to.pointer) == effects.aliasClassOf(access.from.pointer);
-  builder.ifThen(builder.compare(Predicate::Ne, count, builder.i64(0)), [&](Builder &inside) {
-    if (!mayOverlap) return pass(true)(inside);
-    inside.ifThen(inside.compare(Predicate::UGe, access.to.shadow, access.from.shadow), pass(true), pass(false));
-    return Values();
+/// Leaves zero at `place`, and returns what was there if it `isWanted`.
+Value *takeFrom(const Derivation &derivation, Builder &builder, const ShadowPlace &place, const Type &type,
+                std::uint64_t alignment, bool isWanted) {
+  return visitPlace(derivation, builder, place, type, isWanted,
+                    [&](Builder &inside, Value *address, unsigned aliasClass) {
+                      Value *found = isWanted ? inside.load(type, address, alignment, aliasClass) : nullptr;
+                      inside.store(derivation.module.zero(type), address, alignment, aliasClass);
+                      return found;
+                    });
+}
+
+/// For each float of the copy: `t = to[i]; to[i] = 0; from[i] += t`.
+void reverseFloatCopy(const Derivation &derivation, Builder &builder, const LinearAccess &copy, Value *bytes) {
+  const Type type = Type::floating(copy.floatBits);
+  // First, since the source may overlap it.
+  clearTail(derivation, builder, copy, bytes);
+  forEachFloat(derivation, builder, copy, bytes, [&](Builder &at, const ShadowPlace &from, const ShadowPlace &to) {
+    Value *adjoint = takeFrom(derivation, at, to, type, 1, /*isWanted=*/true);
+    visitPlace(derivation, at, from, type, /*hasResult=*/false,
+               [&](Builder &inside, Value *address, unsigned aliasClass) -> Value * {
+                 accumulate(derivation, inside, {address, 1, aliasClass}, adjoint, copy.floatBits, from.holdsOthers);
+                 return nullptr;
+               });
   });
 }
 
@@ -98,12 +107,14 @@ void transposeCopy(const Derivation &derivation, Builder &builder, const Operati
   };
   if (access.to.isRecorded || access.from.isRecorded || access.floatBits == 0) return byRuntime(builder);
   whenShadowed(
-      builder, access, [&](Builder &inside) { reverseFloatCopy(derivation, inside, copy, access); },
+      builder, access, [&](Builder &inside) { reverseFloatCopy(derivation, inside, withShadows(access), bytes); },
       [&](Builder &inside) {
-        if (access.from.isKeyed || access.to.isKeyed)
-          byRuntime(inside);
-        else
+        if (!access.from.isKeyed && !access.to.isKeyed)
           clearPlace(derivation, inside, access.to, bytes);
+        else if (movesFloatsSingly(derivation, access))
+          reverseFloatCopy(derivation, inside, access, bytes);
+        else
+          byRuntime(inside);
       });
 }
 
@@ -186,14 +197,7 @@ void transposeValue(Builder &builder, const Operation &operation, Value *adjoint
 Value *takeAdjoint(const Derivation &derivation, Builder &builder, const Operation &store, const ShadowPlace &place) {
   const Type &type = store.operands[0]->type;
   const std::uint64_t alignment = shadowAlignmentOf(*derivation.accesses.at(&store).primal);
-  Value *adjoint = visitPlace(derivation, builder, place, type, store.operands[0]->linear,
-                              [&](Builder &inside, Value *address, unsigned aliasClass) {
-                                Value *found = store.operands[0]->linear
-                                                   ? inside.load(type, address, alignment, aliasClass)
-                                                   : nullptr;
-                                inside.store(derivation.module.zero(type), address, alignment, aliasClass);
-                                return found;
-                              });
+  Value *adjoint = takeFrom(derivation, builder, place, type, alignment, store.operands[0]->linear);
   noteWidth(derivation, builder, place, 0, sizeOf(builder, type));
   return adjoint;
 }
