@@ -22,7 +22,7 @@ struct ShadowPlace {
   Value *isShadowed = nullptr;
   /// Where it has none, the derivative is in the runtime's table rather than zero.
   bool isKeyed = false;
-  /// The caller's derivative may hold pointers or counts here, whose bits must stay as they are.
+  /// There may be pointers, counts or adjoints of another width here, whose bits must stay as they are.
   bool holdsOthers = false;
   /// The widths of the adjoints here are recorded at run time.
   bool isRecorded = false;

@@ -124,6 +124,7 @@ private:
       access.from = placeOf(derivation, builder, operation, /*writing=*/false);
       counterpart = record(operation.result(), builder.load(operation.result()->type, access.from.shadow, 1))->definer;
       access.floatBits = known.widths.of(operation.result());
+      access.from.holdsOthers |= known.widths.mayReadOtherWidths(operation);
     } else if (operation.is(Opcode::Store)) {
       counterpart = &builder.store(of(builder, operation.operands[0]), access.to.shadow, 1);
     } else if (isCopy(operation) && copiesDerivatives(operation)) {

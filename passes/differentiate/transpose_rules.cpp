@@ -39,7 +39,7 @@ Value *isFragile(Builder &builder, Value *lanes, unsigned floatBits) {
   return builder.apply(Opcode::Or, {builder.apply(Opcode::And, {isTiny, isNonzero}), isNan});
 }
 
-/// `*slot += adjoint`. With `mayBeOther`, the slot may hold an integer or a pointer, whose adjoint is zero.
+/// `*slot += adjoint`. With `mayBeOther`, lanes whose adjoint is zero may hold anything.
 void accumulate(const Derivation &derivation, Builder &builder, const Slot &slot, Value *adjoint, unsigned floatBits,
                 bool mayBeOther) {
   Value *old = builder.load(adjoint->type, slot.address, slot.alignment, slot.aliasClass);
@@ -58,7 +58,7 @@ void accumulate(const Derivation &derivation, Builder &builder, const Slot &slot
 }
 
 void transposeLoad(const Derivation &derivation, Builder &builder, const LinearAccess &access, Value *adjoint) {
-  const bool mayBeOther = access.from.holdsOthers && !adjoint->type.isFloat();
+  const bool mayBeOther = access.from.holdsOthers && (!adjoint->type.isFloat() || adjoint->type.isVector());
   visitPlace(derivation, builder, access.from, adjoint->type, /*hasResult=*/false,
              [&](Builder &inside, Value *address, unsigned aliasClass) -> Value * {
                accumulate(derivation, inside, {address, shadowAlignmentOf(*access.primal), aliasClass}, adjoint,

@@ -95,10 +95,19 @@ unsigned FloatWidths::of(const Value *value) const {
 }
 
 unsigned FloatWidths::copiedBy(const Operation &copy) const {
-  WidthSet widths = 0;
-  for (auto [from, to] : pointsTo.copiedCells.lookup(&copy))
-    if (activity.isVaried(from) && activity.isUseful(to)) widths |= classWidths[classes[to]];
-  return onlyWidth(widths);
+  WidthSet moved = 0;
+  WidthSet read = 0;
+  for (auto [from, to] : pointsTo.copiedCells.lookup(&copy)) {
+    if (activity.isVaried(from) && activity.isUseful(to)) moved |= classWidths[classes[to]];
+    if (activity.isActive(from)) read |= classWidths[classes[from]];
+  }
+  // A float counts even if its copy is never used: adding a zero of another width can change its adjoint's bits.
+  return moved == read ? onlyWidth(moved) : 0;
+}
+
+bool FloatWidths::mayReadOtherWidths(const Operation &load) const {
+  const std::optional<ValueFlow::NodeId> node = activity.flow.find(load.result());
+  return node && (classWidths[classes[*node]] & widthsReadBy(activity, load) & ~setOf(of(load.result()))) != 0;
 }
 
 /// Whether every float that `copy` moves is a whole number of floats from its start.

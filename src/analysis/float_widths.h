@@ -16,6 +16,8 @@ public:
   unsigned of(const Value *value) const;
   /// The one width of the floats that a linear copy may move; 0 if they differ or none is known.
   unsigned copiedBy(const Operation &copy) const;
+  /// Whether lanes of `load` that nothing uses may hold active floats of another width than its result's.
+  bool mayReadOtherWidths(const Operation &load) const;
   /// Whether the widths of this object's adjoints are recorded at run time.
   bool isRecorded(ObjectId object) const { return recorded.contains(object); }
   bool touchesRecorded(const Operation &access) const;
