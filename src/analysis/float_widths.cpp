@@ -16,6 +16,35 @@ static unsigned widthsReadBy(const ActivityAnalysis &activity, const Operation &
   return widths;
 }
 
+static bool isInCalculus(const ValueFlow::Node &node) {
+  auto isCalculus = [](const ValueFlow::Edge &edge) { return edge.step == ValueFlow::Step::Calculus; };
+  return llvm::any_of(node.in, isCalculus) || llvm::any_of(node.out, isCalculus);
+}
+
+/// For each node, the widths of the arithmetic that reaches it by moves along `edges`. Memory counts only at known
+/// offsets, since arrays of two widths in one block seem to overlap.
+template <typename Edges>
+static std::vector<unsigned> widthsPassedAlong(const ActivityAnalysis &activity, Edges ValueFlow::Node::*edges) {
+  const ValueFlow &flow = activity.flow;
+  std::vector<unsigned> widths(flow.nodes.size());
+  std::vector<ValueFlow::NodeId> pending;
+  auto pass = [&](ValueFlow::NodeId to, unsigned set) {
+    if (!activity.isActive(to) || (set & ~widths[to]) == 0) return;
+    if (flow.isCell(to) && !activity.pointsTo.cells[to].extent.start.isExact()) return;
+    widths[to] |= set;
+    pending.push_back(to);
+  };
+  for (auto [id, node] : llvm::enumerate(flow.nodes))
+    if (isInCalculus(node)) pass(id, setOf(node.value->type.bits()));
+  while (!pending.empty()) {
+    const ValueFlow::NodeId from = pending.back();
+    pending.pop_back();
+    for (const ValueFlow::Edge &edge : flow.nodes[from].*edges)
+      if (edge.step == ValueFlow::Step::Move) pass(edge.node, widths[from]);
+  }
+  return widths;
+}
+
 FloatWidths::FloatWidths(const ActivityAnalysis &activity)
     : activity(activity), pointsTo(activity.pointsTo), classes(activity.flow.nodes.size()),
       webs(activity.flow.nodes.size()) {
@@ -31,10 +60,10 @@ FloatWidths::FloatWidths(const ActivityAnalysis &activity)
   classWidths.resize(classes.getNumClasses());
   webWidths.resize(webs.getNumClasses());
 
-  auto isCalculus = [](const ValueFlow::Edge &edge) { return edge.step == ValueFlow::Step::Calculus; };
   for (auto [id, node] : llvm::enumerate(flow.nodes))
-    if (llvm::any_of(node.in, isCalculus) || llvm::any_of(node.out, isCalculus))
-      note(id, setOf(node.value->type.bits()));
+    if (isInCalculus(node)) note(id, setOf(node.value->type.bits()));
+  madeAs = widthsPassedAlong(activity, &ValueFlow::Node::out);
+  usedAs = widthsPassedAlong(activity, &ValueFlow::Node::in);
   for (auto [id, cell] : llvm::enumerate(pointsTo.cells)) {
     const MemoryObject &object = pointsTo.objects[cell.object];
     if (!object.hasDerivative()) continue;
@@ -86,7 +115,11 @@ unsigned FloatWidths::of(const Value *value) const {
   for (const unsigned width : {16, 32, 64, 80, 128}) fitting |= bits % width == 0 ? setOf(width) : 0;
   if (const unsigned width = onlyWidth(webWidths[webs[*node]] & fitting)) return width;
   if (const unsigned width = onlyWidth(classWidths[classes[*node]] & fitting)) return width;
-  if (own != 0) return own;
+  if (own != 0) {
+    // A union travels as a double, whichever member it holds.
+    const bool mayBeOther = (madeAs[*node] & usedAs[*node] & fitting & ~setOf(own)) != 0;
+    return mayBeOther && !isInCalculus(activity.flow.nodes[*node]) ? 0 : own;
+  }
   if (const Operation *load = value->definedBy(Opcode::Load))
     if (const unsigned width = onlyWidth(widthsReadBy(activity, *load) & fitting)) return width;
   // Four bytes of the caller's struct that are only moved are a float, or else an integer that does not matter. Eight

@@ -37,6 +37,9 @@ private:
   llvm::IntEqClasses webs;
   std::vector<WidthSet> classWidths;
   std::vector<WidthSet> webWidths;
+  /// By node: the widths of the arithmetic that its bytes may come from, and go to.
+  std::vector<WidthSet> madeAs;
+  std::vector<WidthSet> usedAs;
   llvm::DenseSet<ObjectId> recorded;
 };
 
