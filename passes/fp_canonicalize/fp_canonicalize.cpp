@@ -189,6 +189,11 @@ private:
 } // namespace
 } // namespace canonicalizing
 
+void forbidContraction(Module &module) {
+  for (Function &function : module.functions)
+    if (!function.isDeclaration()) canonicalizing::forbidContraction(function);
+}
+
 void fpCanonicalize(Module &module, const FpCanonicalizeOptions &options, Warnings &warnings) {
   using namespace canonicalizing;
   if (!options.contract) forbidContractionInHost(module);

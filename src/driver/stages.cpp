@@ -105,7 +105,12 @@ llvm::ArrayRef<Stage> stages() {
        .prerequisite = "detuple",
        .reason = "it keeps values, but not their derivatives",
        .options = {choice("undef", {"nan", "propagate", "poison", "keep"}), flag("contract", true)},
-       .run = runFpCanonicalize},
+       .run = runFpCanonicalize,
+       // LLVM folds an `fmuladd` of constants with one rounding.
+       .runEarly =
+           [](Module &module, const Step &step) {
+             if (!step.flag("contract")) forbidContraction(module);
+           }},
       {.name = "emit-x86",
        .prerequisite = "detuple",
        .reason = "it leaves irx behind",

@@ -38,6 +38,8 @@ struct Stage {
   std::vector<StageOption> options;
   /// Null for the first and last stages, which read and write files.
   void (*run)(Module &module, const Step &step, Warnings &warnings) = nullptr;
+  /// The part of its work that cannot wait until `simplify` has run, if it has one.
+  void (*runEarly)(Module &module, const Step &step) = nullptr;
 
   bool isHelper() const { return kind != Kind::Main; }
 };
