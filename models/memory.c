@@ -18,10 +18,16 @@ MODEL(void *, calloc, size_t count, size_t size) {
   return block;
 }
 
+/// The shadow of each block stays on the tape, so one that grows in small steps gets room for many of them.
 MODEL(void *, realloc, void *old, size_t bytes) {
-  void *block = old && bytes == 0 ? nullptr : malloc(bytes);
-  if (!old || (!block && bytes != 0)) return block;
-  if (block) copy(block, old, smaller(malloc_usable_size(old), bytes));
+  if (!old) return malloc(bytes);
+  const size_t held = malloc_usable_size(old);
+  // An allocator's rounding is less than this, so the block and its shadow were asked for with at least `bytes`.
+  const size_t margin = held / 4 + 32;
+  if (bytes > held / 4 && bytes < held && held - bytes >= margin) return old;
+  void *block = bytes == 0 ? nullptr : malloc(bytes < held + margin ? 2 * bytes : bytes);
+  if (!block && bytes != 0) return nullptr;
+  if (block) copy(block, old, smaller(held, bytes));
   free(old);
   return block;
 }
