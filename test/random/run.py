@@ -155,8 +155,7 @@ class Judge:
         check = ["prlimit", f"--stack={2**30}", f"--as={2**32}:", "./a.out"]
         checked = run([*check, precision], work)
         # C lets LLVM fold `a * b + c` of constants with one rounding, so only without contraction must the bits agree.
-        may_be_folded = may_contract and VALUE_DIFFERS.search(checked.stdout)
-        if may_be_folded and run([*check, "relaxed"], work).returncode in (0, NOTHING_CHECKED):
+        if VALUE_DIFFERS.search(checked.stdout) and may_contract and run([*check, "relaxed"], work).returncode == 0:
             return self.attempt(text, settings, work, may_contract=False)
         verdicts = {0: "right", 1: "WRONG", NOTHING_CHECKED: "unusable"}
         return verdicts.get(checked.returncode, "crashed"), checked.stdout or f"status {checked.returncode} at run time"
