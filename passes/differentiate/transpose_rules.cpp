@@ -57,14 +57,18 @@ void accumulate(const Derivation &derivation, Builder &builder, const Slot &slot
   builder.store(sum, slot.address, slot.alignment, slot.aliasClass);
 }
 
-void transposeLoad(const Derivation &derivation, Builder &builder, const LinearAccess &access, Value *adjoint) {
-  const bool mayBeOther = access.from.holdsOthers && (!adjoint->type.isFloat() || adjoint->type.isVector());
-  visitPlace(derivation, builder, access.from, adjoint->type, /*hasResult=*/false,
+void addTo(const Derivation &derivation, Builder &builder, const ShadowPlace &place, std::uint64_t alignment,
+           Value *adjoint, unsigned floatBits, bool mayBeOther) {
+  visitPlace(derivation, builder, place, adjoint->type, /*hasResult=*/false,
              [&](Builder &inside, Value *address, unsigned aliasClass) -> Value * {
-               accumulate(derivation, inside, {address, shadowAlignmentOf(*access.primal), aliasClass}, adjoint,
-                          access.floatBits, mayBeOther);
+               accumulate(derivation, inside, {address, alignment, aliasClass}, adjoint, floatBits, mayBeOther);
                return nullptr;
              });
+}
+
+void transposeLoad(const Derivation &derivation, Builder &builder, const LinearAccess &access, Value *adjoint) {
+  const bool mayBeOther = access.from.holdsOthers && (!adjoint->type.isFloat() || adjoint->type.isVector());
+  addTo(derivation, builder, access.from, shadowAlignmentOf(*access.primal), adjoint, access.floatBits, mayBeOther);
   if (access.floatBits != 0)
     noteWidth(derivation, builder, access.from, access.floatBits, sizeOf(builder, adjoint->type));
 }
@@ -87,11 +91,7 @@ void reverseFloatCopy(const Derivation &derivation, Builder &builder, const Line
   clearTail(derivation, builder, copy, bytes);
   forEachFloat(derivation, builder, copy, bytes, [&](Builder &at, const ShadowPlace &from, const ShadowPlace &to) {
     Value *adjoint = takeFrom(derivation, at, to, type, 1, /*isWanted=*/true);
-    visitPlace(derivation, at, from, type, /*hasResult=*/false,
-               [&](Builder &inside, Value *address, unsigned aliasClass) -> Value * {
-                 accumulate(derivation, inside, {address, 1, aliasClass}, adjoint, copy.floatBits, from.holdsOthers);
-                 return nullptr;
-               });
+    addTo(derivation, at, from, 1, adjoint, copy.floatBits, from.holdsOthers);
   });
 }
 

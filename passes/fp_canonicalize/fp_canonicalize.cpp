@@ -196,12 +196,14 @@ void forbidContraction(Module &module) {
 
 void fpCanonicalize(Module &module, const FpCanonicalizeOptions &options, Warnings &warnings) {
   using namespace canonicalizing;
-  if (!options.contract) forbidContractionInHost(module);
+  if (!options.contract) {
+    forbidContractionInHost(module);
+    forbidContraction(module);
+  }
   for (Function &function : module.functions) {
     if (function.isDeclaration()) continue;
     const CurrentFunction current(function.name);
     removeDeadCode(function);
-    if (!options.contract) forbidContraction(function);
     Canonicalizer(function, options.undef).run(warnings);
     if (options.contract && options.targetHasFma) contractProducts(function);
   }
