@@ -10,8 +10,9 @@ namespace irxc {
 /// Flattens every tuple in results, parameters and block arguments.
 void detuple(Module &module);
 
-/// Inlines and cleans up by a round trip through LLVM. The result has no tuples.
-void simplify(Module &module);
+/// Inlines and cleans up by a round trip through LLVM. The result has no tuples. Unless the output `fuses` products
+/// and sums, an `fmuladd` of constants is rounded twice.
+void simplify(Module &module, bool fuses);
 
 /// Turns the control flow of each function that a derivative reaches into nested `if`, `for` and `loop` regions, and
 /// its indirect calls into direct ones.

@@ -189,20 +189,13 @@ private:
 } // namespace
 } // namespace canonicalizing
 
-void forbidContraction(Module &module) {
-  for (Function &function : module.functions)
-    if (!function.isDeclaration()) canonicalizing::forbidContraction(function);
-}
-
 void fpCanonicalize(Module &module, const FpCanonicalizeOptions &options, Warnings &warnings) {
   using namespace canonicalizing;
-  if (!options.contract) {
-    forbidContractionInHost(module);
-    forbidContraction(module);
-  }
+  if (!options.contract) forbidContractionInHost(module);
   for (Function &function : module.functions) {
     if (function.isDeclaration()) continue;
     const CurrentFunction current(function.name);
+    if (!options.contract) forbidContraction(function);
     removeDeadCode(function);
     Canonicalizer(function, options.undef).run(warnings);
     if (options.contract && options.targetHasFma) contractProducts(function);

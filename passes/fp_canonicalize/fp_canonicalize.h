@@ -20,9 +20,6 @@ struct FpCanonicalizeOptions {
 /// contracts products with sums.
 void fpCanonicalize(Module &module, const FpCanonicalizeOptions &options, Warnings &warnings);
 
-/// Splits each `fmuladd` and drops `contract`, except in the host module.
-void forbidContraction(Module &module);
-
 /// Makes each undefined float that is returned, stored or passed a quiet NaN. It is the last step before machine code,
 /// so that the stage file of `fpCanonicalize` can show `undef` and `poison`.
 void defineUndefinedFloats(Module &module);

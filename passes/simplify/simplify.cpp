@@ -6,6 +6,7 @@
 #include "bridge/import.h"
 #include "passes/differentiate/products.h"
 #include "passes/passes.h"
+#include "targets/x86/multiply_adds.h"
 
 #include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Module.h>
@@ -98,7 +99,7 @@ std::vector<std::string> simplifyForDerivatives(const Module &module, llvm::Modu
 
 } // namespace
 
-void simplify(Module &module) {
+void simplify(Module &module, bool fuses) {
   const bool hasRequests =
       llvm::any_of(module.functions, [](const Function &function) { return function.derivative.has_value(); });
   // With nothing to differentiate, it is enough that `fp-canonicalize` sees through variables.
@@ -113,7 +114,9 @@ void simplify(Module &module) {
   }
   std::vector<std::string> roots;
   if (hasRequests) {
+    for (llvm::Function *function : bodies) x86::allowFusedFolding(*function, fuses);
     roots = simplifyForDerivatives(module, *code, bodies);
+    for (llvm::Function &function : *code) x86::allowFusedFolding(function, true);
   } else {
     Cleaner cleaner(*code);
     for (llvm::Function *function : bodies) cleaner.promote(*function);

@@ -141,10 +141,7 @@ void Compilation::runThrough(const Stage &last) {
   for (const Step &step : pipeline.steps) {
     if (!step.enabled || !step.stage->run || step.stage <= pipeline.done || step.stage > &last) continue;
     runStage(*step.stage, [&] {
-      if (step.stage == &findStage("simplify"))
-        for (const Step &later : pipeline.steps)
-          if (later.enabled && later.stage->runEarly) later.stage->runEarly(*current, later);
-      step.stage->run(*current, step, warnings);
+      step.stage->run({*current, step, pipeline.steps, warnings});
       finishStage(*step.stage);
     });
   }

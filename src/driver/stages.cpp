@@ -29,8 +29,21 @@ StageOption choice(std::string name, const std::vector<std::string> &choices) {
   return {.name = std::move(name), .kind = StageOption::Kind::Choice, .byDefault = choices.front(), .choices = choices};
 }
 
-void runDifferentiate(Module &module, const Step &step, Warnings &warnings) {
-  differentiate(module,
+bool targetHasFma(const Module &module) {
+  llvm::LLVMContext context;
+  return x86::hasFma(*readHost(module, context), targetOf(module));
+}
+
+void runSimplify(const StageRun &run) {
+  const bool mayContract = llvm::none_of(run.steps, [](const Step &step) {
+    return step.enabled && step.stage == &findStage("fp-canonicalize") && !step.flag("contract");
+  });
+  simplify(run.module, mayContract && targetHasFma(run.module));
+}
+
+void runDifferentiate(const StageRun &run) {
+  const Step &step = run.step;
+  differentiate(run.module,
                 {.relaxed = step.flag("relaxed"),
                  .zeroGuards = step.flag("zero-guards"),
                  .recompute = step.flag("recompute"),
@@ -41,18 +54,17 @@ void runDifferentiate(Module &module, const Step &step, Warnings &warnings) {
                  .vectorize = step.flag("vectorize"),
                  .saveEverything = step.flag("save-everything"),
                  .tapeBudget = step.bytes("tape-budget")},
-                warnings);
+                run.warnings);
   if (!step.flag("save-everything"))
-    tune(module, {.splitLoops = step.flag("vectorize"), .speculateGuards = step.flag("speculate")});
+    tune(run.module, {.splitLoops = step.flag("vectorize"), .speculateGuards = step.flag("speculate")});
 }
 
-void runFpCanonicalize(Module &module, const Step &step, Warnings &warnings) {
-  llvm::LLVMContext context;
-  fpCanonicalize(module,
-                 {.undef = step.choice<UndefPolicy>("undef"),
-                  .contract = step.flag("contract"),
-                  .targetHasFma = x86::hasFma(*readHost(module, context), targetOf(module))},
-                 warnings);
+void runFpCanonicalize(const StageRun &run) {
+  fpCanonicalize(run.module,
+                 {.undef = run.step.choice<UndefPolicy>("undef"),
+                  .contract = run.step.flag("contract"),
+                  .targetHasFma = targetHasFma(run.module)},
+                 run.warnings);
 }
 
 } // namespace
@@ -63,23 +75,23 @@ llvm::ArrayRef<Stage> stages() {
       {.name = "detuple",
        .prerequisite = "parse",
        .reason = "it works on what was read",
-       .run = [](Module &module, const Step &, Warnings &) { detuple(module); }},
+       .run = [](const StageRun &run) { detuple(run.module); }},
       {.name = "simplify",
        .kind = Kind::OptionalHelper,
        .prerequisite = "detuple",
        .reason = "it knows no tuples",
        .neededBy = {"activity", "fp-canonicalize"},
-       .run = [](Module &module, const Step &, Warnings &) { simplify(module); }},
+       .run = runSimplify},
       {.name = "structurize",
        .kind = Kind::Helper,
        .prerequisite = "detuple",
        .reason = "it needs flat values, and simplifying would undo it",
        .neededBy = {"activity"},
-       .run = [](Module &module, const Step &, Warnings &) { structurize(module); }},
+       .run = [](const StageRun &run) { structurize(run.module); }},
       {.name = "activity",
        .prerequisite = "detuple",
        .reason = "it follows flat values through structured code",
-       .run = [](Module &module, const Step &, Warnings &warnings) { markActivity(module, warnings); }},
+       .run = [](const StageRun &run) { markActivity(run.module, run.warnings); }},
       {.name = "differentiate",
        .prerequisite = "activity",
        .reason = "it needs to know what is active",
@@ -100,17 +112,12 @@ llvm::ArrayRef<Stage> stages() {
        .prerequisite = "differentiate",
        .reason = "differentiation makes the tape",
        .neededBy = {"differentiate"},
-       .run = [](Module &module, const Step &, Warnings &) { lowerTape(module); }},
+       .run = [](const StageRun &run) { lowerTape(run.module); }},
       {.name = "fp-canonicalize",
        .prerequisite = "detuple",
        .reason = "it keeps values, but not their derivatives",
        .options = {choice("undef", {"nan", "propagate", "poison", "keep"}), flag("contract", true)},
-       .run = runFpCanonicalize,
-       // LLVM folds an `fmuladd` of constants with one rounding.
-       .runEarly =
-           [](Module &module, const Step &step) {
-             if (!step.flag("contract")) forbidContraction(module);
-           }},
+       .run = runFpCanonicalize},
       {.name = "emit-x86",
        .prerequisite = "detuple",
        .reason = "it leaves irx behind",

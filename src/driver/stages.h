@@ -21,6 +21,15 @@ struct StageOption {
 
 struct Step;
 
+/// What a stage works with.
+struct StageRun {
+  Module &module;
+  const Step &step;
+  /// All of the pipeline's, its own included.
+  const std::vector<Step> &steps;
+  Warnings &warnings;
+};
+
 struct Stage {
   enum class Kind : std::uint8_t {
     Main,
@@ -37,9 +46,7 @@ struct Stage {
   std::vector<std::string> neededBy;
   std::vector<StageOption> options;
   /// Null for the first and last stages, which read and write files.
-  void (*run)(Module &module, const Step &step, Warnings &warnings) = nullptr;
-  /// The part of its work that cannot wait until `simplify` has run, if it has one.
-  void (*runEarly)(Module &module, const Step &step) = nullptr;
+  void (*run)(const StageRun &run) = nullptr;
 
   bool isHelper() const { return kind != Kind::Main; }
 };

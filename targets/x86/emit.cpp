@@ -2,6 +2,7 @@
 
 #include "targets/x86/frozen_sums.h"
 #include "targets/x86/huge_functions.h"
+#include "targets/x86/multiply_adds.h"
 #include "targets/x86/vector_math.h"
 
 #include <llvm/Analysis/LoopAccessAnalysis.h>
@@ -77,7 +78,10 @@ void optimize(llvm::Module &module, llvm::TargetMachine &machine, VectorMath vec
     passes.addPass(PrepareToVectorize(machine, vectorMath));
   });
   exemptHugeFunctions(module);
+  for (llvm::Function &function : module)
+    if (!function.isDeclaration()) allowFusedFolding(function, hasFma(machine, function));
   builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O3).run(module, modules);
+  for (llvm::Function &function : module) allowFusedFolding(function, true);
   spillLongLivedValues(module);
 }
 

@@ -186,14 +186,17 @@ bool hasFeature(const llvm::TargetMachine &machine, const llvm::Function &functi
   return machine.getSubtargetImpl(function)->checkFeatures("+" + feature.str());
 }
 
+bool hasFma(const llvm::TargetMachine &machine, const llvm::Function &function) {
+  return hasFeature(machine, function, "fma") || hasFeature(machine, function, "fma4");
+}
+
 bool hasFma(llvm::Module &module, const Target &target) {
   llvm::LLVMContext &context = module.getContext();
   llvm::Function *probe = llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context), false),
                                                  llvm::Function::InternalLinkage, "", module);
   llvm::BasicBlock::Create(context, "", probe);
   applyTarget(module, target);
-  const auto machine = makeTargetMachine(module);
-  return hasFeature(*machine, *probe, "fma") || hasFeature(*machine, *probe, "fma4");
+  return hasFma(*makeTargetMachine(module), *probe);
 }
 
 } // namespace irxc::x86

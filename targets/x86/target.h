@@ -48,7 +48,9 @@ std::unique_ptr<llvm::TargetMachine> makeTargetMachine(const llvm::Module &modul
 /// Whether `function` may use a feature such as "fma", by its attributes.
 bool hasFeature(const llvm::TargetMachine &machine, const llvm::Function &function, llvm::StringRef feature);
 
-/// Whether a function added to `module` would have fused multiply-add instructions. Uses `module` up.
+/// Whether `function` has fused multiply-add instructions.
+bool hasFma(const llvm::TargetMachine &machine, const llvm::Function &function);
+/// Whether a function added to `module` would. Uses `module` up.
 bool hasFma(llvm::Module &module, const Target &target);
 
 } // namespace irxc::x86

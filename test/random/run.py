@@ -154,8 +154,9 @@ class Judge:
         precision = "relaxed" if "fast-math" in settings.level else "exact"
         check = ["prlimit", f"--stack={2**30}", f"--as={2**32}:", "./a.out"]
         checked = run([*check, precision], work)
-        # C lets LLVM fold `a * b + c` of constants with one rounding, so only without contraction must the bits agree.
-        if VALUE_DIFFERS.search(checked.stdout) and may_contract and run([*check, "relaxed"], work).returncode == 0:
+        # Clang's optimizer folds `a * b + c` of constants with one rounding, before irxc sees the program.
+        clang_folded = may_contract and settings.level == OPTIMIZED_IR
+        if VALUE_DIFFERS.search(checked.stdout) and clang_folded and run([*check, "relaxed"], work).returncode == 0:
             return self.attempt(text, settings, work, may_contract=False)
         verdicts = {0: "right", 1: "WRONG", NOTHING_CHECKED: "unusable"}
         return verdicts.get(checked.returncode, "crashed"), checked.stdout or f"status {checked.returncode} at run time"
