@@ -4,6 +4,7 @@
 #include "passes/differentiate/inner_runtime.h"
 
 #include "ir/rewrite.h"
+#include "ir/statements.h"
 #include "passes/differentiate/runtime.h"
 #include "passes/differentiate/shadow_memory.h"
 
@@ -54,17 +55,12 @@ void exposeCopy(Builder &builder, llvm::ArrayRef<Value *> arguments) {
   Value *holder = arguments[3];
   const std::int64_t stride = builder.module().pointerBits / 8;
   Value *count = builder.apply(Opcode::UDiv, {builder.resize(arguments[4], Type::integer(64)), builder.i64(stride)});
-  auto copyOne = [&](Builder &at, Value *trip, llvm::ArrayRef<Value *>) {
+  repeat(builder, count, [&](Builder &at, Value *trip) {
     Value *index = at.select(at.compare(Predicate::ULt, to, from), trip, at.sub(at.sub(count, at.i64(1)), trip));
     Value *mirror = loadPointer(at, slotOf(at, tape, at.offset(from, index, stride)));
     if (holder != from)
       mirror = at.select(isNull(at, mirror), loadPointer(at, at.offset(holder, index, stride)), mirror);
     at.store(mirror, slotOf(at, tape, at.offset(to, index, stride)), 1);
-    return Values();
-  };
-  builder.ifThen(builder.compare(Predicate::Ne, count, builder.i64(0)), [&](Builder &inside) {
-    inside.forLoop(count, {}, copyOne);
-    return Values();
   });
   callRuntime(builder, Runtime::ExposedCopy, arguments);
 }
@@ -100,15 +96,9 @@ void exposeKeyed(Builder &builder, const Operation &call) {
 
 /// Byte by byte, since it may start and end anywhere in the table's pages.
 void exposeClear(Builder &builder, const Operation &call) {
-  Value *count = builder.resize(call.operands[4], Type::integer(64));
-  auto clearOne = [&](Builder &at, Value *trip, llvm::ArrayRef<Value *>) {
+  repeat(builder, builder.resize(call.operands[4], Type::integer(64)), [&](Builder &at, Value *trip) {
     Value *address = at.offset(call.operands[2], trip, 1);
     at.clear(callRuntime(at, Runtime::KeyedSlot, {call.operands[1], address, at.size(1)}), at.size(1));
-    return Values();
-  };
-  builder.ifThen(builder.compare(Predicate::Ne, count, builder.i64(0)), [&](Builder &inside) {
-    inside.forLoop(count, {}, clearOne);
-    return Values();
   });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/program.h"
-#include "ir/builder.h"
+#include "ir/statements.h"
 
 namespace irxc {
 
@@ -61,10 +61,5 @@ Value *loadValue(Builder &builder, const SourceType &type, Value *address);
 void storeValue(Builder &builder, const SourceType &type, Value *value, Value *address);
 /// The pointer itself, or a slice's.
 Value *addressIn(Builder &builder, const SourceType &type, Value *value);
-
-using Repeated = llvm::function_ref<void(Builder &, Value *index)>;
-/// A loop of `count` trips, which may be none. `count` is an i64.
-void repeat(Builder &builder, Value *count, Repeated body);
-void onlyIf(Builder &builder, Value *condition, llvm::function_ref<void(Builder &)> body);
 
 } // namespace irxc
