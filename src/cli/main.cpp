@@ -7,6 +7,8 @@
 #include <llvm/Support/Error.h>
 #include <llvm/Support/FileSystem.h>
 
+#include <malloc.h>
+
 namespace irxc::cli {
 namespace {
 
@@ -57,5 +59,7 @@ std::vector<Command> allCommands() {
 } // namespace irxc::cli
 
 int main(int argc, char **argv) {
+  // Small blocks that are freed but not merged scatter each stage's operations over the heap of the one before.
+  ::mallopt(M_MXFAST, 0);
   return irxc::runGuarded([&] { return irxc::cli::dispatch(irxc::cli::expandArguments({argv + 1, argv + argc})); });
 }

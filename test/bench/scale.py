@@ -46,15 +46,20 @@ def measure(irxc: Path, lines: Iterator[str]) -> tuple[float, float]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
+def least_of(runs: int, irxc: Path, shape: Callable[[int], Iterator[str]], count: int) -> str:
+    """Other work on the machine only ever adds time."""
+    seconds, mib = min(measure(irxc, shape(count)) for _ in range(runs))
+    return f"{seconds:.1f} | {mib:.0f}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--irxc", type=Path, default="build/irxc")
-    irxc = parser.parse_args().irxc.resolve()
+    parser.add_argument("--runs", type=int, default=3, help="of each input; the fastest counts")
+    options = parser.parse_args()
     print("| Input | Seconds | MiB | Ten times it: seconds | MiB |\n|---|--:|--:|--:|--:|")
     for shape, count in SHAPES.items():
-        cells = [
-            f"{seconds:.1f} | {mib:.0f}" for seconds, mib in (measure(irxc, shape(n)) for n in (count, 10 * count))
-        ]
+        cells = [least_of(options.runs, options.irxc.resolve(), shape, n) for n in (count, 10 * count)]
         print(f"| {count:,} {shape.__name__} | {' | '.join(cells)} |", flush=True)
 
 

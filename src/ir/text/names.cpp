@@ -1,7 +1,8 @@
 #include "ir/text.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSet.h>
+#include <llvm/ADT/StringMap.h>
 
 namespace irxc {
 namespace {
@@ -15,7 +16,8 @@ llvm::StringRef stemOf(llvm::StringRef name) {
 
 /// The first holder of a name keeps it; the others, and the nameless, are numbered.
 void makeUnique(llvm::ArrayRef<std::string *> names) {
-  llvm::StringSet<> taken;
+  llvm::DenseSet<llvm::StringRef> taken;
+  taken.reserve(names.size());
   std::vector<std::string *> clashing;
   for (std::string *name : names)
     if (name->empty() || !taken.insert(*name).second) clashing.push_back(name);
