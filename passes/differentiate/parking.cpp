@@ -1,5 +1,7 @@
 #include "passes/differentiate/parking.h"
 
+#include "passes/differentiate/runtime.h"
+
 namespace irxc {
 namespace {
 
@@ -34,6 +36,19 @@ Attributes slotOnTape(Derivation &derivation, const Operation &slot, std::uint64
       !needsOwnAddress(derivation, slot))
     attributes.integers.push_back(1);
   return attributes;
+}
+
+Value *borrowTangents(Derivation &derivation, Operation &slot) {
+  Block &entry = slot.block->function->entry();
+  // An outer derivative could not follow the runtime.
+  if (!derivation.isFinal || slot.block != &entry || slot.attributes.alignment > parkedAlignment ||
+      !isWorthBounding(*slot.operands[0]) || !mayRunOften(derivation, entry.function))
+    return nullptr;
+  Builder start = Builder::after(slot);
+  Value *block = callRuntime(start, Runtime::TakeParked, {derivation.tapeAt(start), slot.operands[0]});
+  Builder end = Builder::before(entry.terminator());
+  callRuntime(end, Runtime::GiveBackParked, block);
+  return block;
 }
 
 } // namespace irxc

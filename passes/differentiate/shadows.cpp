@@ -113,6 +113,7 @@ private:
   }
 
   Value *shadowOfSlot(Operation &slot) {
+    if (Value *borrowed = derivation.isForward() ? borrowTangents(derivation, slot) : nullptr) return borrowed;
     Builder builder = Builder::after(slot);
     Value *bytes = builder.resize(slot.operands[0], address);
     const bool staysOnStack =

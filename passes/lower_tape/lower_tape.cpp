@@ -6,6 +6,7 @@
 #include "passes/differentiate/runtime.h"
 #include "passes/lower_tape/large_frames.h"
 #include "passes/lower_tape/parked_blocks.h"
+#include "passes/lower_tape/written_extents.h"
 #include "passes/passes.h"
 
 #include <numeric>
@@ -83,6 +84,7 @@ Value *lowerBlock(Builder &builder, const Operation &operation) {
 } // namespace
 
 void lowerTape(Module &module) {
+  boundWrittenExtents(module);
   for (Function &function : module.functions) {
     const CurrentFunction current(function.name);
     ValueMap replacements;
