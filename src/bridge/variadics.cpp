@@ -84,6 +84,11 @@ llvm::Value *storeExtraArguments(llvm::CallBase &call, unsigned first) {
 } // namespace
 
 bool passVariadicArgumentsInMemory(llvm::CallBase &call) {
+  // A function that is given a list may copy it too.
+  if (llvm::isa<llvm::VACopyInst, llvm::VAEndInst>(call)) {
+    lowerListOperation(llvm::cast<llvm::IntrinsicInst>(call), /*area=*/nullptr);
+    return true;
+  }
   llvm::Function *callee = call.getCalledFunction();
   if (!callee || !callee->isVarArg() || callee->isDeclaration() || callee->isInterposable()) return false;
   if (callee->getCallingConv() == llvm::CallingConv::Win64) return false;

@@ -13,11 +13,18 @@ static void note(int level, const char *format, ...) {
   vfprintf(stderr, format, arguments);
   va_end(arguments);
 }
+static double product_of(int count, va_list given) {
+  va_list arguments;
+  va_copy(arguments, given);
+  double product = 1;
+  for (int i = 0; i < count; i++) product *= va_arg(arguments, double);
+  va_end(arguments);
+  return product;
+}
 static double geometric_mean(int count, ...) {
   va_list arguments;
   va_start(arguments, count);
-  double product = 1;
-  for (int i = 0; i < count; i++) product *= va_arg(arguments, double);
+  const double product = product_of(count, arguments);
   va_end(arguments);
   return pow(product, 1.0 / count);
 }
