@@ -60,6 +60,25 @@ public:
     }
   }
 
+  /// Some programs keep handles in an array of floats. No analysis follows an address through one.
+  void checkAddresses() const {
+    auto isWide = [&](const Value *integer) { return integer->type.bits() >= program.module.pointerBits; };
+    auto makesWideInteger = [&](const Operation *cast) {
+      return (cast->is(Opcode::FPToUI) || cast->is(Opcode::FPToSI)) && isWide(cast->result());
+    };
+    auto makesUnknownPointer = [&](const Operation *cast) {
+      return cast->is(Opcode::IntToPtr) && pointsTo.of(cast->result()).contains(PointsTo::unknown);
+    };
+    if (llvm::none_of(program.operations, makesWideInteger) || llvm::none_of(program.operations, makesUnknownPointer))
+      return;
+    auto holdsVaried = [&](ObjectId object) { return activity.holdsVaried({object, Extent::everything()}); };
+    for (const Operation *cast : program.operations)
+      if ((cast->is(Opcode::UIToFP) || cast->is(Opcode::SIToFP)) && cast->operands[0]->definedBy(Opcode::PtrToInt) &&
+          llvm::any_of(pointsTo.reachableFrom(cast->operands[0]), holdsVaried))
+        program.refuse(*cast, "this converts the address of values that have derivatives to a float",
+                       "keep it in a pointer or an integer");
+  }
+
 private:
   template <typename Fact> bool callsAny(Fact ExternalFacts::*fact) const {
     return llvm::any_of(program.operations,
@@ -147,6 +166,7 @@ void refuseRoundTrips(const ActivityAnalysis &activity, const CalleeFacts &facts
   const RoundTripChecker checker(activity, factsOf);
   checker.checkBinary();
   checker.checkText();
+  checker.checkAddresses();
 }
 
 } // namespace irxc

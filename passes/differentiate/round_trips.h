@@ -5,7 +5,8 @@
 
 namespace irxc {
 
-/// What is read from a file, a stream or text is a constant. Throws an `Error` if varied values were written there.
+/// What is read from a file, a stream or text is a constant. Throws an `Error` if varied values were written there,
+/// or if their address may come back from a float.
 void refuseRoundTrips(const ActivityAnalysis &activity, const CalleeFacts &factsOf);
 
 /// Whether `value` is a varied float, or leads to one through any number of pointers.

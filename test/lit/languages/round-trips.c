@@ -2,7 +2,11 @@
 // RUN: %cc -O2 -g -Xclang -disable-llvm-passes -c -emit-llvm %s -o %t.bc
 // RUN: for f in parsed scanned copied next_trip in_file; do %exits 1 irxc %t.bc --grad $f --wrt x -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=TEXT || exit 1; done
-// RUN: %exits 1 irxc %t.bc --grad characters --wrt x -o %t.o 2>&1 | FileCheck %s --check-prefix=BYTES
+// RUN: for f in characters as_a_name; do %exits 1 irxc %t.bc --grad $f --wrt x -o %t.o 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=BYTES || exit 1; done
+// RUN: for f in read_from_memory written_to_memory; do %exits 1 irxc %t.bc --grad $f --wrt x -o %t.o 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=MEMORY || exit 1; done
+// RUN: %exits 1 irxc %t.bc --grad handle --wrt x -o %t.o 2>&1 | FileCheck %s --check-prefix=HANDLE
 // RUN: irxc check %t.bc --grad reused --grad members --grad only_logged --grad two_files --grad workspace
 
 #include <stdio.h>
@@ -60,6 +64,35 @@ double characters(double x) {
   for (int index = 0; index < 8; index++) ((char *)&back)[index] = getc(file);
   // BYTES: round-trips.c:{{.*}}: error: this passes the bytes of a float through a stream or a string
   return x * back;
+}
+
+double as_a_name(double x) {
+  double square = x * x, back;
+  strncpy((char *)&back, (const char *)&square, sizeof back);
+  return x * back;
+}
+
+double read_from_memory(double x) {
+  double square = x * x, back = 0;
+  // MEMORY: round-trips.c:{{.*}}: error: this writes values that have derivatives to a file
+  fread(&back, sizeof back, 1, fmemopen(&square, sizeof square, "r"));
+  return x * back;
+}
+
+double written_to_memory(double x) {
+  char *bytes;
+  size_t count;
+  FILE *file = open_memstream(&bytes, &count);
+  fwrite(&x, sizeof x, 1, file);
+  fclose(file);
+  return x * *(double *)bytes;
+}
+
+double handle(double x) {
+  double square = x * x;
+  // HANDLE: round-trips.c:[[@LINE+1]]:{{.*}}: error: this converts the address of values that have derivatives to a float
+  const double kept = (double)(size_t)&square;
+  return x * *(double *)(size_t)kept;
 }
 
 double reused(double x, int n) {
