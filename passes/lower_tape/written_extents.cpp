@@ -61,6 +61,7 @@ private:
       if (!functions.insert(holder->block->function).second) return;
       pointers.insert(holder->result());
     }
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
     for (std::size_t next = 0; next < pointers.size(); ++next) {
       const Value *pointer = pointers[next];
       if (!pointer->type.isPointer() || pointer->type.isVector() || !functions.contains(pointer->block()->function))
