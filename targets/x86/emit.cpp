@@ -14,6 +14,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/IPO/ArgumentPromotion.h>
 #include <llvm/Transforms/Utils/LCSSA.h>
 
 #include <stdexcept>
@@ -33,6 +34,18 @@ struct PrepareToVectorize : llvm::PassInfoMixin<PrepareToVectorize> {
   const llvm::TargetMachine &machine;
   VectorMath mode;
 };
+
+/// LLVM 22 passes `*p` in place of `p` to a function that hands `p` on to itself, even if it writes `*p` in between.
+bool promotesArgumentsOfRecursion(llvm::StringRef pass, const llvm::Any &unit) {
+  if (pass != llvm::ArgumentPromotionPass::name()) return false;
+  auto callsItself = [](const llvm::LazyCallGraph::Node &node) {
+    return llvm::any_of(node.getFunction().users(), [&](const llvm::User *user) {
+      const auto *call = llvm::dyn_cast<llvm::CallBase>(user);
+      return call && call->getFunction() == &node.getFunction();
+    });
+  };
+  return llvm::any_of(*llvm::any_cast<const llvm::LazyCallGraph::SCC *>(unit), callsItself);
+}
 
 } // namespace
 
@@ -67,6 +80,8 @@ void optimize(llvm::Module &module, llvm::TargetMachine &machine, VectorMath vec
   llvm::PassInstrumentationCallbacks callbacks;
   llvm::OptNoneInstrumentation skipsExempted(/*DebugLogging=*/false);
   skipsExempted.registerCallbacks(callbacks);
+  callbacks.registerShouldRunOptionalPassCallback(
+      [](llvm::StringRef pass, const llvm::Any &unit) { return !promotesArgumentsOfRecursion(pass, unit); });
   llvm::PassBuilder builder(&machine, tuning, std::nullopt, &callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(callGraph);
