@@ -24,14 +24,11 @@ public:
     const llvm::DenseSet<ObjectId> inMemory = streamsInMemory();
     if (!readsFiles && inMemory.empty()) return;
     const bool savesItems = callsAny(&ExternalFacts::startsBinary);
-    auto holdsVaried = [&](ObjectId object) { return activity.holdsVaried({object, Extent::everything()}); };
     for (const Operation *call : program.operations) {
       if (!call->callee() || !call->callee()->isDeclaration()) continue;
       const ExternalFacts &facts = factsOf(*call);
       const std::optional<unsigned> saved = savesItems && facts.savedItem ? facts.savedItem : facts.saved;
-      if (!saved || *saved >= call->callArguments().size() ||
-          llvm::none_of(pointsTo.reachableFrom(call->callArguments()[*saved]), holdsVaried))
-        continue;
+      if (!saved || *saved >= call->callArguments().size() || !reachesVaried(call->callArguments()[*saved])) continue;
       const bool isToMemory = *saved != 0 && mayAddress(call->callArguments()[0], inMemory);
       if (readsFiles || isToMemory)
         program.refuse(*call,
@@ -71,10 +68,9 @@ public:
     };
     if (llvm::none_of(program.operations, makesWideInteger) || llvm::none_of(program.operations, makesUnknownPointer))
       return;
-    auto holdsVaried = [&](ObjectId object) { return activity.holdsVaried({object, Extent::everything()}); };
     for (const Operation *cast : program.operations)
       if ((cast->is(Opcode::UIToFP) || cast->is(Opcode::SIToFP)) && cast->operands[0]->definedBy(Opcode::PtrToInt) &&
-          llvm::any_of(pointsTo.reachableFrom(cast->operands[0]), holdsVaried))
+          reachesVaried(cast->operands[0]))
         program.refuse(*cast, "this converts the address of values that have derivatives to a float",
                        "keep it in a pointer or an integer");
   }
@@ -83,6 +79,11 @@ private:
   template <typename Fact> bool callsAny(Fact ExternalFacts::*fact) const {
     return llvm::any_of(program.operations,
                         [&](const Operation *call) { return factsOf(*call).*fact && call->callee()->isDeclaration(); });
+  }
+
+  bool reachesVaried(Value *address) const {
+    return llvm::any_of(pointsTo.reachableFrom(address),
+                        [&](ObjectId object) { return activity.holdsVaried({object, Extent::everything()}); });
   }
 
   bool mayAddress(const Value *pointer, const llvm::DenseSet<ObjectId> &objects) const {

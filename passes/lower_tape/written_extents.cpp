@@ -3,6 +3,7 @@
 
 #include "passes/lower_tape/written_extents.h"
 
+#include "analysis/points_to.h"
 #include "ir/rewrite.h"
 #include "passes/differentiate/parking.h"
 #include "passes/differentiate/runtime.h"
@@ -104,12 +105,12 @@ private:
     for (Operation *write : writes) {
       if (write->block->function != &function) continue;
       Builder at = Builder::before(*write);
-      const bool isStore = write->is(Opcode::Store);
-      Value *bytes = isStore ? at.size(static_cast<std::int64_t>(module.bytesOf(write->operands[0]->type)))
-                             : at.resize(write->operands[2], size);
+      Value *bytes = write->is(Opcode::Store)
+                         ? at.size(static_cast<std::int64_t>(module.bytesOf(write->operands[0]->type)))
+                         : at.resize(write->operands[2], size);
       // A release may stand after the writes, but is lowered to the function's start.
       Value *block = at.reinterpret(holder.result(), size);
-      Value *reach = at.add(at.sub(at.reinterpret(write->operands[isStore ? 1 : 0], size), block), bytes);
+      Value *reach = at.add(at.sub(at.reinterpret(addressWritten(*write), size), block), bytes);
       at.store(at.apply(Opcode::Or, {at.load(size, extent, 1), reach}), extent, 1);
     }
     callRuntime(end, Runtime::BoundParked, {holder.result(), end.load(size, extent, 1)});
