@@ -12,7 +12,7 @@ void readOptions(const Yaml &given, Step &step, Pipeline &pipeline) {
   names.reserve(step.stage->options.size());
   for (const StageOption &option : step.stage->options) names.push_back(option.name);
   if (names.empty() && !given.entries().empty())
-    throw Error(given.entries().front().keyLocation,
+    throw Error(given.entries().front().keyLocation(),
                 "unknown option '" + given.entries().front().key + "'; the stage '" + step.stage->name + "' has none");
   given.expectKeys(names, step.stage->name + " option");
 
@@ -23,20 +23,21 @@ void readOptions(const Yaml &given, Step &step, Pipeline &pipeline) {
     case StageOption::Kind::Flag: step.options[option.name] = value->flag() ? "true" : "false"; break;
     case StageOption::Kind::Choice: step.options[option.name] = value->choice(option.choices); break;
     case StageOption::Kind::Bytes: step.options[option.name] = std::to_string(value->bytes()); break;
-    case StageOption::Kind::Config: pipeline.target = {value->text(), value->location}; break;
+    case StageOption::Kind::Config: pipeline.target = {value->text(), value->location()}; break;
     }
   }
 }
 
 /// `NAME`, `NAME: {OPTIONS}` or `NAME: off`.
 Step readStep(const Yaml &item, Pipeline &pipeline) {
-  if (!item.is(Yaml::Kind::Map)) return {.stage = &findStage(item.text(), item.location), .location = item.location};
+  if (!item.is(Yaml::Kind::Map))
+    return {.stage = &findStage(item.text(), item.location()), .location = item.location()};
   if (item.children.empty()) item.expected("a stage");
   const Yaml &settings = item.children.front();
-  Step step{.stage = &findStage(settings.key, settings.keyLocation), .location = settings.keyLocation};
+  Step step{.stage = &findStage(settings.key, settings.keyLocation()), .location = settings.keyLocation()};
   if (item.children.size() > 1)
-    throw Error(item.children[1].keyLocation, "expected one stage in each item, but found '" + item.children[1].key +
-                                                  "' too; indent an option further, or start a stage with '-'");
+    throw Error(item.children[1].keyLocation(), "expected one stage in each item, but found '" + item.children[1].key +
+                                                    "' too; indent an option further, or start a stage with '-'");
   if (settings.is(Yaml::Kind::Scalar))
     step.enabled = settings.flag();
   else
@@ -90,7 +91,7 @@ Pipeline parsePipeline(const Yaml &file) {
       throw Error(step.location, "the stage '" + step.stage->name + "' needs '" + prerequisite + "' before it");
   }
   addHelpers(pipeline);
-  if (const Yaml *done = file.find("done")) pipeline.done = &findStage(done->text(), done->location);
+  if (const Yaml *done = file.find("done")) pipeline.done = &findStage(done->text(), done->location());
   return pipeline;
 }
 

@@ -35,7 +35,7 @@ public:
     if (!templates) return;
     for (const Yaml &word : templates->list()) {
       if (word.text() != "{input}") {
-        words.push_back(expand(word.text(), values, word.location));
+        words.push_back(expand(word.text(), values, word.location()));
         continue;
       }
       llvm::append_range(words, llvm::map_range(sources, asOperand));
@@ -57,7 +57,7 @@ public:
     std::string text = readFile(sources.front(), limits::inputBytes);
     const Yaml &line = recipe.at("line");
     for (const auto [index, function] : llvm::enumerate(functions))
-      text += "\n\n" + expand(line.text(), {{"index", std::to_string(index)}, {"function", function}}, line.location);
+      text += "\n\n" + expand(line.text(), {{"index", std::to_string(index)}, {"function", function}}, line.location());
     writeFile(copy.emplace("in").path(), text + "\n");
     values.insert({{"source", canonicalPath(sources.front())}, {"copy", copy->path()}});
     add(&recipe.at("arguments"));
@@ -151,7 +151,7 @@ std::string SourceCompiler::compile(llvm::ArrayRef<std::string> sources, const S
   if (const Yaml *defaults = config.find("defaults"))
     for (const Yaml &flag : defaults->entries())
       if (!lastValue(flags.words, flag.texts()))
-        command.words.push_back(expand(flag.key, command.values, flag.location));
+        command.words.push_back(expand(flag.key, command.values, flag.location()));
   if (const Yaml *implied = config.find("implied"))
     for (const Yaml &cause : implied->entries())
       if (const auto [name, value] = llvm::StringRef(cause.key).split('=');

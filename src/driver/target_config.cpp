@@ -47,9 +47,9 @@ x86::Target parseTarget(const Yaml &file) {
   x86::Target target;
   if (const Yaml *arch = file.find("arch"))
     target.arch = arch->choice({"x86-64", "i686"}) == "i686" ? x86::Arch::Bits32 : x86::Arch::Bits64;
-  if (const Yaml *cpu = file.find("cpu")) setCpu(target, cpu->text(), cpu->location);
+  if (const Yaml *cpu = file.find("cpu")) setCpu(target, cpu->text(), cpu->location());
   if (const Yaml *features = file.find("features"))
-    for (const Yaml &item : features->list()) addFeatures(target, item.text(), item.location);
+    for (const Yaml &item : features->list()) addFeatures(target, item.text(), item.location());
   if (const Yaml *width = file.find("vector-width"))
     target.vectorBits = std::stoi(width->choice({"128", "256", "512"}));
   return target;

@@ -84,7 +84,7 @@ llvm::ArrayRef<Yaml> Yaml::entries() const {
 void Yaml::expectKeys(llvm::ArrayRef<std::string> names, llvm::StringRef noun) const {
   for (const Yaml &entry : entries())
     if (!llvm::is_contained(names, entry.key))
-      throw Error(entry.keyLocation, "unknown " + noun.str() + " '" + entry.key + "'" + suggestion(entry.key, names));
+      throw Error(entry.keyLocation(), "unknown " + noun.str() + " '" + entry.key + "'" + suggestion(entry.key, names));
 }
 
 void Yaml::expectFile(std::vector<std::string> names) const {

@@ -15,7 +15,15 @@ constexpr unsigned yamlFormatVersion = 1;
 struct Yaml {
   enum class Kind : std::uint8_t { Null, Scalar, List, Map };
 
+  struct Position {
+    unsigned line = 1;
+    unsigned column = 1;
+  };
+
   bool is(Kind other) const { return kind == other; }
+  // Made on demand, since a large file has a million values.
+  Location location() const { return locate(position); }
+  Location keyLocation() const { return locate(keyPosition); }
   /// Null if this map has no such key.
   const Yaml *find(llvm::StringRef name) const;
   const Yaml &at(llvm::StringRef name) const;
@@ -38,16 +46,20 @@ struct Yaml {
   /// Checks that this is a whole file of a known version, with no other keys but `version`.
   void expectFile(std::vector<std::string> names) const;
 
-  [[noreturn]] void fail(const std::string &message) const { throw Error(location, message); }
+  [[noreturn]] void fail(const std::string &message) const { throw Error(location(), message); }
   [[noreturn]] void expected(const std::string &what) const;
 
   Kind kind = Kind::Null;
-  Location location;
+  std::shared_ptr<const std::string> file;
+  Position position;
   std::string scalar;
   std::vector<Yaml> children;
   /// In a map, the key of this value, and where that is.
   std::string key;
-  Location keyLocation;
+  Position keyPosition;
+
+private:
+  Location locate(Position place) const { return file ? makeLocation(*file, place.line, place.column) : nullptr; }
 };
 
 Yaml parseYaml(llvm::StringRef text, const std::string &fileName);

@@ -4,12 +4,13 @@
 #include "driver/limits.h"
 #include "driver/yaml.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringMap.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <deque>
 #include <map>
 #include <sstream>
 
@@ -18,25 +19,28 @@ namespace {
 
 class TreeBuilder : public YAML::EventHandler {
 public:
-  explicit TreeBuilder(std::string fileName) : fileName(std::move(fileName)) {
-    root.location = makeLocation(this->fileName, 1, 1);
-  }
+  explicit TreeBuilder(const std::string &fileName) : root{.file = std::make_shared<const std::string>(fileName)} {}
 
-  Location locate(const YAML::Mark &mark) const { return makeLocation(fileName, mark.line + 1, mark.column + 1); }
+  Location locate(const YAML::Mark &mark) const { return nodeAt(mark).location(); }
 
-  void OnDocumentStart(const YAML::Mark &mark) override { documentStart = locate(mark); }
+  void OnDocumentStart(const YAML::Mark &mark) override { documentStart = mark; }
   void OnDocumentEnd() override {}
-  void OnNull(const YAML::Mark &mark, YAML::anchor_t anchor) override { finish({.location = locate(mark)}, anchor); }
+  void OnNull(const YAML::Mark &mark, YAML::anchor_t anchor) override {
+    pending.push_back(nodeAt(mark));
+    finish(anchor);
+  }
   void OnScalar(const YAML::Mark &mark, const std::string &, YAML::anchor_t anchor, const std::string &text) override {
-    Yaml node{.kind = Yaml::Kind::Scalar, .location = locate(mark), .scalar = text};
+    Yaml &node = pending.emplace_back(nodeAt(mark, Yaml::Kind::Scalar));
+    node.scalar = text;
     if (text.find('\0') != std::string::npos) node.fail("text may not hold a null character");
-    finish(std::move(node), anchor);
+    finish(anchor);
   }
   void OnAlias(const YAML::Mark &mark, YAML::anchor_t anchor) override {
     const auto found = anchors.find(anchor);
     if (found == anchors.end()) throw Error(locate(mark), "an alias may not be inside the value that it names");
-    charge(found->second, locate(mark));
-    finish(found->second, YAML::NullAnchor);
+    charge(found->second, nodeAt(mark));
+    pending.push_back(found->second);
+    finish(YAML::NullAnchor);
   }
   void OnSequenceStart(const YAML::Mark &mark, const std::string &, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value) override {
@@ -53,81 +57,99 @@ public:
 
 private:
   struct Open {
-    Yaml node;
+    /// In `pending`.
+    std::size_t index;
     YAML::anchor_t anchor;
   };
+  using Nodes = llvm::iterator_range<std::deque<Yaml>::iterator>;
+
+  Yaml nodeAt(const YAML::Mark &mark, Yaml::Kind kind = Yaml::Kind::Null) const {
+    return {.kind = kind,
+            .file = root.file,
+            .position = {static_cast<unsigned>(mark.line + 1), static_cast<unsigned>(mark.column + 1)}};
+  }
 
   /// Counts a copy of `node` against the limits.
-  void charge(const Yaml &node, const Location &where, unsigned depth = 0) {
+  void charge(const Yaml &node, const Yaml &blamed, unsigned depth = 0) {
     constexpr std::size_t bytesOfNode = 128;
     copied += 1 + (node.scalar.size() + node.key.size()) / bytesOfNode;
     if (copied > limits::yamlNodes)
-      throw Error(where, "aliases expand this file past the limit of " + std::to_string(limits::yamlNodes) + " values");
-    checkDepth(open.size() + depth, where);
-    for (const Yaml &child : node.children) charge(child, where, depth + 1);
+      blamed.fail("aliases expand this file past the limit of " + std::to_string(limits::yamlNodes) + " values");
+    checkDepth(open.size() + depth, blamed);
+    for (const Yaml &child : node.children) charge(child, blamed, depth + 1);
   }
 
-  static void checkDepth(std::size_t depth, const Location &where) {
+  static void checkDepth(std::size_t depth, const Yaml &blamed) {
     if (depth > limits::yamlDepth)
-      throw Error(where, "this is nested past the limit of " + std::to_string(limits::yamlDepth) + " levels");
+      blamed.fail("this is nested past the limit of " + std::to_string(limits::yamlDepth) + " levels");
   }
 
   void start(Yaml::Kind kind, const YAML::Mark &mark, YAML::anchor_t anchor) {
-    open.push_back({{.kind = kind, .location = locate(mark)}, anchor});
-    checkDepth(open.size(), open.back().node.location);
+    open.push_back({pending.size(), anchor});
+    pending.push_back(nodeAt(mark, kind));
+    checkDepth(open.size(), pending.back());
   }
 
   void end() {
-    Open closed = std::move(open.back());
-    open.pop_back();
-    if (closed.node.is(Yaml::Kind::Map)) closed.node.children = pairUp(closed.node.children);
-    finish(std::move(closed.node), closed.anchor);
+    const Open closed = open.pop_back_val();
+    Yaml &node = pending[closed.index];
+    const Nodes parts = llvm::drop_begin(pending, closed.index + 1);
+    if (node.is(Yaml::Kind::Map))
+      node.children = pairUp(parts);
+    else
+      node.children.assign(std::move_iterator(parts.begin()), std::move_iterator(parts.end()));
+    pending.resize(closed.index + 1);
+    finish(closed.anchor);
   }
 
-  void finish(Yaml node, YAML::anchor_t anchor) {
+  /// The last pending node is whole.
+  void finish(YAML::anchor_t anchor) {
+    Yaml &node = pending.back();
     if (anchor != YAML::NullAnchor) {
-      charge(node, node.location);
+      charge(node, node);
       anchors[anchor] = node;
     }
-    if (!open.empty())
-      open.back().node.children.push_back(std::move(node));
-    else if (root.is(Yaml::Kind::Null) && !node.is(Yaml::Kind::Null))
+    if (!open.empty()) return;
+    if (!node.is(Yaml::Kind::Null)) {
+      if (!root.is(Yaml::Kind::Null)) throw Error(locate(documentStart), "expected one YAML document, found a second");
       root = std::move(node);
-    else if (!node.is(Yaml::Kind::Null))
-      throw Error(documentStart, "expected one YAML document, found a second");
+    }
+    pending.pop_back();
   }
 
   /// Turns keys and values in turn into entries. A map's own keys win over those that `<<` merges in.
-  static std::vector<Yaml> pairUp(std::vector<Yaml> &keysAndValues) {
+  static std::vector<Yaml> pairUp(const Nodes &keysAndValues) {
     std::vector<Yaml> entries;
-    std::vector<Yaml> merged;
-    llvm::StringMap<Location> seen;
-    for (std::size_t index = 0; index + 1 < keysAndValues.size(); index += 2) {
-      const Yaml &key = keysAndValues[index];
-      Yaml &value = keysAndValues[index + 1];
+    entries.reserve(llvm::size(keysAndValues) / 2);
+    std::vector<const Yaml *> merged;
+    llvm::SmallDenseMap<llvm::StringRef, const Yaml *> seen;
+    for (auto next = keysAndValues.begin(); keysAndValues.end() - next >= 2; next += 2) {
+      const Yaml &key = next[0];
+      Yaml &value = next[1];
       if (!key.is(Yaml::Kind::Scalar)) key.expected("a name as key");
       value.key = key.scalar;
-      value.keyLocation = key.location;
-      if (value.is(Yaml::Kind::Null)) value.location = key.location;
+      value.keyPosition = key.position;
+      if (value.is(Yaml::Kind::Null)) value.position = key.position;
       if (value.key == "<<") {
-        for (const Yaml &map : value.list()) llvm::append_range(merged, map.entries());
+        for (const Yaml &map : value.list()) llvm::append_range(merged, llvm::make_pointer_range(map.entries()));
         continue;
       }
-      const auto [first, isNew] = seen.try_emplace(value.key, key.location);
+      const auto [first, isNew] = seen.try_emplace(key.scalar, &key);
       if (!isNew)
-        throw Error({key.location,
+        throw Error({key.location(),
                      "the key '" + value.key + "' is repeated; keep one of them",
-                     {{first->second, "it first appears here"}}});
+                     {{first->second->location(), "it first appears here"}}});
       entries.push_back(std::move(value));
     }
-    for (Yaml &entry : merged)
-      if (seen.try_emplace(entry.key).second) entries.push_back(std::move(entry));
+    for (const Yaml *entry : merged)
+      if (seen.try_emplace(entry->key).second) entries.push_back(*entry);
     return entries;
   }
 
-  std::string fileName;
-  Location documentStart;
-  std::vector<Open> open;
+  YAML::Mark documentStart;
+  /// Each open list or map, followed by its parts so far. It takes them when it ends, in a vector of the right size.
+  std::deque<Yaml> pending;
+  llvm::SmallVector<Open> open;
   std::map<YAML::anchor_t, Yaml> anchors;
   std::uint64_t copied = 0;
 };

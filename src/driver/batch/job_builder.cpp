@@ -64,7 +64,7 @@ public:
       : written(written), settings(settings), values(std::move(values)), bytesOfJobs(bytesOfJobs) {}
 
   Job build(const std::string &match) {
-    job.location = written.location;
+    job.location = written.location();
     for (const auto &[name, value] : values) charge(name.size() + value.size());
     readInputs(match);
     const Yaml *output = find("output");
@@ -103,7 +103,7 @@ private:
     return word;
   }
 
-  std::string text(const Yaml &value) const { return expanded(value.text(), value.location); }
+  std::string text(const Yaml &value) const { return expanded(value.text(), value.location()); }
 
   std::vector<std::string> texts(const Yaml &list) const {
     std::vector<std::string> result;
@@ -146,7 +146,7 @@ private:
     std::vector<std::string> result;
     const bool isFlags = value.key == "flags-for";
     for (const Yaml &entry : value.entries())
-      result.push_back(expanded(entry.key, entry.keyLocation) + "=" +
+      result.push_back(expanded(entry.key, entry.keyLocation()) + "=" +
                        (isFlags ? shellCommand(texts(entry)) : llvm::join(texts(entry), ",")));
     return result;
   }

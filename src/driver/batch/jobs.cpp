@@ -33,9 +33,9 @@ public:
     std::uint64_t cells = 1;
     for (const Yaml &axis : axes) {
       if (const Yaml *own = written.find(axis.key); own && own->scalar != "{" + axis.key + "}")
-        throw Error({own->keyLocation,
+        throw Error({own->keyLocation(),
                      "the matrix already gives '" + axis.key + "'; keep one of them",
-                     {{axis.keyLocation, "it does so here"}}});
+                     {{axis.keyLocation(), "it does so here"}}});
       if (axis.list().empty()) axis.expected("at least one value");
       cells = llvm::SaturatingMultiply<std::uint64_t>(cells, axis.list().size());
     }
@@ -71,7 +71,7 @@ private:
   std::vector<std::string> matches(const Yaml &patterns) {
     std::set<std::string> paths;
     for (const Yaml &item : patterns.list()) {
-      const std::string pattern = expand(item.text(), values, item.location);
+      const std::string pattern = expand(item.text(), values, item.location());
       std::vector<std::string> &found = filesOfPattern[pattern];
       if (found.empty()) found = search(pattern, item);
       paths.insert(found.begin(), found.end());
@@ -101,7 +101,7 @@ void checkIndependent(llvm::ArrayRef<Job> jobs) {
       if (path.empty()) continue;
       const auto [first, isNew] = writers.try_emplace(canonicalPath(path), &job);
       if (isNew) continue;
-      const bool isOneItem = first->second->location == job.location;
+      const bool isOneItem = toString(first->second->location) == toString(job.location);
       throw Error({job.location,
                    "two jobs write '" + path + "'",
                    {{first->second->location,
