@@ -12,7 +12,7 @@ void detuple(Module &module);
 
 /// Inlines and cleans up by a round trip through LLVM. The result has no tuples. Unless the output `fuses` products
 /// and sums, an `fmuladd` of constants is rounded twice.
-void simplify(Module &module, bool fuses);
+void simplify(Module &module, llvm::function_ref<bool()> fuses);
 
 /// Turns the control flow of each function that a derivative reaches into nested `if`, `for` and `loop` regions, and
 /// its indirect calls into direct ones.

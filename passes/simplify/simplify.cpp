@@ -99,7 +99,7 @@ std::vector<std::string> simplifyForDerivatives(const Module &module, llvm::Modu
 
 } // namespace
 
-void simplify(Module &module, bool fuses) {
+void simplify(Module &module, llvm::function_ref<bool()> fuses) {
   const bool hasRequests =
       llvm::any_of(module.functions, [](const Function &function) { return function.derivative.has_value(); });
   // With nothing to differentiate, it is enough that `fp-canonicalize` sees through variables.
@@ -114,7 +114,8 @@ void simplify(Module &module, bool fuses) {
   }
   std::vector<std::string> roots;
   if (hasRequests) {
-    for (llvm::Function *function : bodies) x86::allowFusedFolding(*function, fuses);
+    const bool foldsFused = fuses();
+    for (llvm::Function *function : bodies) x86::allowFusedFolding(*function, foldsFused);
     roots = simplifyForDerivatives(module, *code, bodies);
     for (llvm::Function &function : *code) x86::allowFusedFolding(function, true);
   } else {

@@ -38,7 +38,7 @@ void runSimplify(const StageRun &run) {
   const bool mayContract = llvm::none_of(run.steps, [](const Step &step) {
     return step.enabled && step.stage == &findStage("fp-canonicalize") && !step.flag("contract");
   });
-  simplify(run.module, mayContract && targetHasFma(run.module));
+  simplify(run.module, [&] { return mayContract && targetHasFma(run.module); });
 }
 
 void runDifferentiate(const StageRun &run) {
