@@ -3,6 +3,7 @@
 #include "analysis/pointer_places.h"
 #include "analysis/redirects.h"
 #include "bridge/export.h"
+#include "passes/differentiate/address_floats.h"
 #include "passes/differentiate/derivation.h"
 #include "passes/differentiate/round_trips.h"
 #include "passes/differentiate/runtime.h"
@@ -26,6 +27,7 @@ public:
   void run() const {
     checkResults();
     refuseRoundTrips(activity, factsOf);
+    refuseAddressesInFloats(activity);
     for (const ValueFlow::NodeId node : activity.flow.opaqueCalls)
       if (activity.isActive(node)) refuseOpaque(*activity.flow.nodes[node].call);
     for (const Operation *operation : program.operations) {

@@ -28,7 +28,8 @@ public:
       if (!call->callee() || !call->callee()->isDeclaration()) continue;
       const ExternalFacts &facts = factsOf(*call);
       const std::optional<unsigned> saved = savesItems && facts.savedItem ? facts.savedItem : facts.saved;
-      if (!saved || *saved >= call->callArguments().size() || !reachesVaried(call->callArguments()[*saved])) continue;
+      if (!saved || *saved >= call->callArguments().size() || !reachesVaried(activity, call->callArguments()[*saved]))
+        continue;
       const bool isToMemory = *saved != 0 && mayAddress(call->callArguments()[0], inMemory);
       if (readsFiles || isToMemory)
         program.refuse(*call,
@@ -57,33 +58,10 @@ public:
     }
   }
 
-  /// Some programs keep handles in an array of floats. No analysis follows an address through one.
-  void checkAddresses() const {
-    auto isWide = [&](const Value *integer) { return integer->type.bits() >= program.module.pointerBits; };
-    auto makesWideInteger = [&](const Operation *cast) {
-      return (cast->is(Opcode::FPToUI) || cast->is(Opcode::FPToSI)) && isWide(cast->result());
-    };
-    auto makesUnknownPointer = [&](const Operation *cast) {
-      return cast->is(Opcode::IntToPtr) && pointsTo.of(cast->result()).contains(PointsTo::unknown);
-    };
-    if (llvm::none_of(program.operations, makesWideInteger) || llvm::none_of(program.operations, makesUnknownPointer))
-      return;
-    for (const Operation *cast : program.operations)
-      if ((cast->is(Opcode::UIToFP) || cast->is(Opcode::SIToFP)) && cast->operands[0]->definedBy(Opcode::PtrToInt) &&
-          reachesVaried(cast->operands[0]))
-        program.refuse(*cast, "this converts the address of values that have derivatives to a float",
-                       "keep it in a pointer or an integer");
-  }
-
 private:
   template <typename Fact> bool callsAny(Fact ExternalFacts::*fact) const {
     return llvm::any_of(program.operations,
                         [&](const Operation *call) { return factsOf(*call).*fact && call->callee()->isDeclaration(); });
-  }
-
-  bool reachesVaried(Value *address) const {
-    return llvm::any_of(pointsTo.reachableFrom(address),
-                        [&](ObjectId object) { return activity.holdsVaried({object, Extent::everything()}); });
   }
 
   bool mayAddress(const Value *pointer, const llvm::DenseSet<ObjectId> &objects) const {
@@ -156,6 +134,11 @@ private:
 
 } // namespace
 
+bool reachesVaried(const ActivityAnalysis &activity, Value *address) {
+  return llvm::any_of(activity.pointsTo.reachableFrom(address),
+                      [&](ObjectId object) { return activity.holdsVaried({object, Extent::everything()}); });
+}
+
 bool leadsToVariedFloat(const ActivityAnalysis &activity, Value *value) {
   if (!value->type.isPointer()) return activity.carriesFloat(value);
   return llvm::any_of(addressesBehind(activity.pointsTo, value), [&](const Address &address) {
@@ -167,7 +150,6 @@ void refuseRoundTrips(const ActivityAnalysis &activity, const CalleeFacts &facts
   const RoundTripChecker checker(activity, factsOf);
   checker.checkBinary();
   checker.checkText();
-  checker.checkAddresses();
 }
 
 } // namespace irxc

@@ -7,8 +7,13 @@
 // RUN: for f in read_from_memory written_to_memory; do %exits 1 irxc %t.bc --grad $f --wrt x -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=MEMORY || exit 1; done
 // RUN: %exits 1 irxc %t.bc --grad handle --wrt x -o %t.o 2>&1 | FileCheck %s --check-prefix=HANDLE
-// RUN: irxc check %t.bc --grad reused --grad members --grad only_logged --grad two_files --grad workspace
+// RUN: %exits 1 irxc %t.bc --grad handles --wrt x -o %t.o 2>&1 | FileCheck %s --check-prefix=TABLE
+// RUN: %exits 1 irxc %t.bc --grad scaled --wrt x -o %t.o 2>&1 | FileCheck %s --check-prefix=SCALED
+// RUN: %exits 1 irxc %t.bc --grad assigned --wrt x -o %t.o 2>&1 | FileCheck %s --check-prefix=ASSIGNED
+// RUN: %exits 1 irxc %t.bc --grad rounded --wrt x -o %t.o 2>&1 | FileCheck %s --check-prefix=ROUNDED
+// RUN: irxc check %t.bc --grad reused --grad members --grad only_logged --grad two_files --grad workspace --grad indexed
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,6 +98,43 @@ double handle(double x) {
   // HANDLE: round-trips.c:[[@LINE+1]]:{{.*}}: error: this converts the address of values that have derivatives to a float
   const double kept = (double)(size_t)&square;
   return x * *(double *)(size_t)kept;
+}
+
+double handles(double x, int n) {
+  double square = x * x, cube = x * x * x;
+  const size_t table[] = {(size_t)&square, (size_t)&cube};
+  size_t restored[2];
+  // TABLE: round-trips.c:[[@LINE+1]]:{{.*}}: error: this converts the address of values that have derivatives to a float
+  for (int i = 0; i < n; i++) restored[i & 1] = (size_t)((double)table[i & 1] + 0.25);
+  return x * *(double *)restored[n & 1];
+}
+
+double scaled(double x) {
+  double square = x * x;
+  // SCALED: round-trips.c:[[@LINE+1]]:{{.*}}: error: this converts the address of values that have derivatives to a float
+  const double kept = (double)((size_t)&square / 8);
+  return x * *(double *)((size_t)kept * 8);
+}
+
+double rounded(double x) {
+  double square = x * x;
+  // ROUNDED: round-trips.c:[[@LINE+1]]:{{.*}}: error: this converts the address of values that have derivatives to a float
+  const double kept = (double)(size_t)&square + 0.25;
+  return x * *(double *)llround(kept);
+}
+
+double assigned(double x) {
+  double square = 0;
+  // ASSIGNED: round-trips.c:[[@LINE+1]]:{{.*}}: error: this converts the address of values that have derivatives to a float
+  const double kept = (double)(size_t)&square + 0.25;
+  *(double *)(size_t)kept = x * x;
+  return x * square;
+}
+
+double indexed(double x) {
+  double powers[] = {x, x * x, x * x * x};
+  const size_t first = (size_t)powers, last = (size_t)&powers[2];
+  return (double)(last - first) * *(double *)(first + 8 * (size_t)(x * x < 1 ? 2 * x * x : 2));
 }
 
 double reused(double x, int n) {
