@@ -157,8 +157,17 @@ private:
         if (conflictsWithHeld(passed, held, run.manner)) spans.emplace(run.offset, run.offset + run.bytes);
       if (spans.empty()) continue;
       Value *place = builder.sub(asInteger(builder, argumentOf(passed)), asInteger(builder, held));
-      failIf(builder, isInAny(builder, place, spans), heldComplaint(passed, *uses.globalLeadingTo(held)));
+      failIf(builder, unlessStored(builder, isInAny(builder, place, spans), held),
+             heldComplaint(passed, *uses.globalLeadingTo(held)));
     }
+  }
+
+  /// Parameters may overlap, also when the function itself has put one of them in a global.
+  Value *unlessStored(Builder &builder, Value *isFaulty, Value *held) const {
+    Value *stored = uses.storedBefore.lookup(held);
+    if (!stored) return isFaulty;
+    Value *isOther = builder.compare(Predicate::Ne, asInteger(builder, held), asInteger(builder, stored));
+    return builder.apply(Opcode::And, {isFaulty, isOther});
   }
 
   VisitTest planTest(const Visit &visit) {
@@ -278,7 +287,7 @@ private:
         Value *phase = builder.apply(Opcode::URem, {place, builder.size(std::abs(test.step))});
         isReached = builder.apply(Opcode::And, {isReached, builder.compare(Predicate::ULt, phase, length)});
       }
-      failIf(builder, isReached, landmark.complaint);
+      failIf(builder, unlessStored(builder, isReached, test.visit->held), landmark.complaint);
     }
   }
 

@@ -30,6 +30,7 @@ SharedUses::SharedUses(const Analyses &known) : known(known), objects(known.poin
   for (Operation *access : known.program.operations) {
     if (access->has(Reads)) note(*access, addressRead(*access), /*writes=*/false);
     if (access->has(Writes)) note(*access, addressWritten(*access), /*writes=*/true);
+    followStoredParameters(*access);
   }
   traceToLoads();
 }
@@ -123,6 +124,27 @@ void SharedUses::noteHeld(Operation &access, Value *pointer, const Manner &manne
     ofHeld[held].insert({manner, false, *offset, bytes});
   else
     visits.push_back({&access, pointer, manner, *global, held});
+}
+
+/// Accesses come in the order of the program.
+void SharedUses::followStoredParameters(const Operation &access) {
+  const Value *moved = movedBy(access);
+  if (!moved || moved->type != Type::pointer()) return;
+  const AddressSet &places = known.pointsTo.of(access.operands.back());
+  if (places.size() != 1) return;
+  const auto &[object, offsets] = *places.begin();
+  if (!offsets.isExact() || !isVariable(objects[object])) return;
+  std::vector<const Operation *> &stores = storesOfParameters[{object, offsets.base}];
+  if (access.is(Opcode::Load)) {
+    for (const Operation *store : stores)
+      if (encloses(*store->block, access.block)) storedBefore[moved] = store->operands[0];
+    return;
+  }
+  const AddressSet &targets = known.pointsTo.of(moved);
+  auto isParameter = [&](const Address &target) {
+    return objects[target.object].kind == MemoryObject::Kind::Parameter;
+  };
+  if (llvm::any_of(targets, isParameter) && !targets.contains(PointsTo::unknown)) stores.push_back(&access);
 }
 
 /// Hands the uses of each pointer back to those that it may be made from.

@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/MapVector.h>
 
+#include <map>
 #include <set>
 
 namespace irxc {
@@ -61,17 +62,22 @@ public:
   /// At constants from the pointers that globals lead to.
   llvm::MapVector<Value *, Uses> ofHeld;
   std::vector<Visit> visits;
+  /// For a load from a global, a pointer into a parameter that the function has stored there on every way to it.
+  llvm::DenseMap<const Value *, Value *> storedBefore;
 
 private:
   Manner mannerOf(const Operation &access, const AddressSet &targets, bool writes) const;
   bool copiesParameter(const Operation &write) const;
   void note(Operation &access, Value *pointer, bool writes);
   void noteHeld(Operation &access, Value *pointer, const Manner &manner);
+  void followStoredParameters(const Operation &access);
   void traceToLoads();
 
   const Analyses &known;
   const std::deque<MemoryObject> &objects;
   Polynomials polynomials;
+  /// The stores of such pointers so far, by global and offset.
+  std::map<std::pair<ObjectId, std::int64_t>, std::vector<const Operation *>> storesOfParameters;
 };
 
 } // namespace irxc
