@@ -11,6 +11,9 @@ namespace {
 
 constexpr long mostOperations = 5'000'000;
 long operations = 0;
+/// A sort in a nest of loops does no arithmetic, but can keep the oracle busy for hours.
+constexpr long mostComparisons = 1'000'000'000;
+long comparisons = 0;
 
 constexpr double largest = 1e12;
 /// Formulas for a slope may differ by a rounding error of 1 even where the slope is tiny, as in 1 - tanh^2.
@@ -88,6 +91,7 @@ Dual &operator-=(Dual &left, Dual right) { return left = left - right; }
 Dual &operator*=(Dual &left, Dual right) { return left = left * right; }
 
 bool operator<(Dual left, Dual right) {
+  if (++comparisons > mostComparisons) stop();
   noteKink(left.value, right.value);
   return left.value < right.value;
 }
