@@ -1,7 +1,5 @@
 #include "passes/differentiate/address_floats.h"
 
-#include "passes/differentiate/round_trips.h"
-
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 
@@ -72,10 +70,11 @@ bool mayMakeAddressOfFloat(const PointsTo &pointsTo) {
 bool usesAddressOfFloat(const PointsTo &pointsTo) {
   const Subprogram &program = pointsTo.program;
   Values addresses;
-  for (const Operation *access : program.operations)
-    if (access->is(Opcode::Load) || access->is(Opcode::Store) || access->is(Opcode::MemCopy))
-      for (Value *operand : llvm::drop_begin(access->operands, access->is(Opcode::Store) ? 1 : 0))
-        if (operand->type.isPointer() && pointsTo.of(operand).contains(PointsTo::unknown)) addresses.push_back(operand);
+  for (const Operation *access : program.operations) {
+    if (access->has(Reads)) addresses.push_back(addressRead(*access));
+    if (access->has(Writes)) addresses.push_back(addressWritten(*access));
+  }
+  llvm::erase_if(addresses, [&](const Value *address) { return !pointsTo.of(address).contains(PointsTo::unknown); });
   Values numbers;
   for (const Value *part : ingredientsOf(program, addresses))
     if (const Operation *cast = part->definedBy(Opcode::IntToPtr); cast && pointsTo.of(cast->operands[0]).empty())
@@ -94,8 +93,7 @@ void refuseAddressesInFloats(const ActivityAnalysis &activity) {
   // The memory may get its derivatives only by way of the float.
   const bool isAnyVaried = activity.holdsVaried({PointsTo::unknown, Extent::everything()});
   auto addressesVaried = [&](Value *integer) {
-    return integer->type.isInteger() &&
-           (isAnyVaried ? !pointsTo.of(integer).empty() : reachesVaried(activity, integer));
+    return integer->type.isInteger() && (isAnyVaried ? !pointsTo.of(integer).empty() : activity.reachesVaried(integer));
   };
   auto exposesVaried = [&](const Operation *cast) {
     return cast->is(Opcode::PtrToInt) && addressesVaried(cast->result());

@@ -139,11 +139,11 @@ private:
 
   /// A function that irxc has not seen may be called only where no derivative could flow through it.
   void guardUnresolved(Operation &call) const {
-    auto holdsVaried = [&](ObjectId object) { return activity.holdsVaried({object, Extent::everything()}); };
     bool isReached =
         llvm::any_of(call.callArguments(), [&](const Value *argument) { return activity.isVaried(argument); }) ||
-        llvm::any_of(known.pointsTo.reachableFrom(call.callArguments()), holdsVaried);
-    for (auto [id, object] : llvm::enumerate(known.pointsTo.objects)) isReached |= object.global && holdsVaried(id);
+        activity.reachesVaried(call.callArguments());
+    for (auto [id, object] : llvm::enumerate(known.pointsTo.objects))
+      isReached |= object.global && activity.holdsVaried({static_cast<ObjectId>(id), Extent::everything()});
     if (!isReached) return;
     Builder builder = Builder::before(call);
     callRuntime(builder, Runtime::Fail,

@@ -28,7 +28,7 @@ public:
       if (!call->callee() || !call->callee()->isDeclaration()) continue;
       const ExternalFacts &facts = factsOf(*call);
       const std::optional<unsigned> saved = savesItems && facts.savedItem ? facts.savedItem : facts.saved;
-      if (!saved || *saved >= call->callArguments().size() || !reachesVaried(activity, call->callArguments()[*saved]))
+      if (!saved || *saved >= call->callArguments().size() || !activity.reachesVaried(call->callArguments()[*saved]))
         continue;
       const bool isToMemory = *saved != 0 && mayAddress(call->callArguments()[0], inMemory);
       if (readsFiles || isToMemory)
@@ -133,11 +133,6 @@ private:
 };
 
 } // namespace
-
-bool reachesVaried(const ActivityAnalysis &activity, Value *address) {
-  return llvm::any_of(activity.pointsTo.reachableFrom(address),
-                      [&](ObjectId object) { return activity.holdsVaried({object, Extent::everything()}); });
-}
 
 bool leadsToVariedFloat(const ActivityAnalysis &activity, Value *value) {
   if (!value->type.isPointer()) return activity.carriesFloat(value);

@@ -5,11 +5,7 @@
 
 namespace irxc {
 
-/// Through any number of pointers, and whether or not the memory is known to hold floats.
-bool reachesVaried(const ActivityAnalysis &activity, Value *address);
-
-/// What is read from a file, a stream or text is a constant. Throws an `Error` if varied values were written there,
-/// or if their address may come back from a float.
+/// What is read from a file, a stream or text is a constant. Throws an `Error` if varied values were written there.
 void refuseRoundTrips(const ActivityAnalysis &activity, const CalleeFacts &factsOf);
 
 /// Whether `value` is a varied float, or leads to one through any number of pointers.

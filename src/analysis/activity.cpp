@@ -93,6 +93,11 @@ void ActivityAnalysis::findUseful() {
   }
 }
 
+bool ActivityAnalysis::reachesVaried(llvm::ArrayRef<Value *> values) const {
+  return llvm::any_of(pointsTo.reachableFrom(values),
+                      [&](ObjectId object) { return holdsVaried({object, Extent::everything()}); });
+}
+
 bool ActivityAnalysis::holdsVaried(const Access &access) const {
   bool found = false;
   pointsTo.forEachCell(access, [&](CellId cell) { found |= isVaried(cell); });

@@ -33,6 +33,8 @@ public:
   bool isLinear(const Operation &access) const { return linearAccesses.contains(&access); }
   /// Whether anything that `access` covers may be varied.
   bool holdsVaried(const Access &access) const;
+  /// Whether these values lead to such memory, through any number of pointers.
+  bool reachesVaried(llvm::ArrayRef<Value *> values) const;
   /// Whether a derivative is read from somewhere in `access`, so that each write there must update it.
   bool isTracked(const Access &access) const { return tracked[access.object].overlaps(access.extent); }
   /// Whether a value with a derivative may be written to it.
